@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+const { runProgram } = await import('../cli/program.ts');
+await runProgram(process.argv);
+
+export {};

@@ -1,0 +1,22 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { parse } from 'dotenv';
+import type { StateFolder } from './state-folder.ts';
+
+export type Setting = { value: string; source: 'environment' | 'settings.env' };
+/** By upper-case name. Never merged into `process.env`, which children inherit. */
+export type Settings = Map<string, Setting>;
+
+const OURS = /^(TURNSCOPE|OTEL)_/i;
+
+export function readSettings(folder: StateFolder, env: NodeJS.ProcessEnv = process.env): Settings {
+  const settings: Settings = new Map();
+  const add = (variables: NodeJS.ProcessEnv, source: Setting['source']): void => {
+    for (const name of Object.keys(variables)) {
+      const value = OURS.test(name) && variables[name]?.trim();
+      if (value) settings.set(name.toUpperCase(), { value, source });
+    }
+  };
+  if (existsSync(folder.settingsFile)) add(parse(readFileSync(folder.settingsFile)), 'settings.env');
+  add(env, 'environment');
+  return settings;
+}

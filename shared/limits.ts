@@ -1,0 +1,22 @@
+/** Every bound on input and memory. docs/privacy.md states them for users. */
+export const LIMITS = {
+  /** A longer line is relayed without being read. */
+  frameBytes: 64 * 1024 * 1024,
+  /** After decompression. */
+  bodyBytes: 16 * 1024 * 1024,
+  eventsPerBatch: 20_000,
+  /** Ids, methods and other names. */
+  nameChars: 256,
+  previewChars: 400,
+  pathChars: 4096,
+  /** Opt-outs, child threads and other short lists in one event. */
+  listItems: 500,
+  spansPerTurn: 200_000,
+  openSpansPerTurn: 1000,
+  markersPerTurn: 100,
+  /** In each direction. */
+  openRequestsPerSession: 10_000,
+  liveViewers: 100,
+  pageRows: 1000,
+  csvRows: 100_000,
+} as const;

@@ -1,0 +1,25 @@
+import type { Spend } from './api.ts';
+import type { Tokens } from './model.ts';
+
+export const NO_SPEND: Spend = { tokens: null, costUsd: null };
+
+/** One unknown price makes the sum's cost unknown, since a partial sum would read as the whole. */
+export function addSpend(a: Spend, b: Spend): Spend {
+  if (!a.tokens || !b.tokens) {
+    const { tokens, costUsd } = a.tokens ? a : b;
+    return { tokens, costUsd };
+  }
+  return {
+    tokens: {
+      input: a.tokens.input + b.tokens.input,
+      cachedInput: a.tokens.cachedInput + b.tokens.cachedInput,
+      output: a.tokens.output + b.tokens.output,
+      reasoning: a.tokens.reasoning + b.tokens.reasoning,
+    },
+    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+  };
+}
+
+export const totalSpend = (parts: readonly Spend[]): Spend => parts.reduce(addSpend, NO_SPEND);
+
+export const cacheShare = ({ input, cachedInput }: Tokens): number | null => (input ? cachedInput / input : null);

@@ -1,0 +1,6 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: 'dashboard',
+  build: { outDir: '../dist/dashboard', emptyOutDir: true },
+});
