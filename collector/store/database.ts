@@ -1,0 +1,106 @@
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { UserError } from '../../shared/user-error.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+export type Database = DatabaseSyncInstance;
+
+/** "TuSc", so that another program's SQLite file is never taken for ours. */
+const APPLICATION_ID = 0x54755363;
+const LOCK_WAIT_MS = 1000;
+const SQLITE_BUSY = 5;
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
+const primaryCode = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+
+export function inTransaction<Result>(database: Database, work: () => Result): Result {
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    database.exec('COMMIT');
+    return result;
+  } catch (error) {
+    // A full disk has rolled back already.
+    if (database.isTransaction) database.exec('ROLLBACK');
+    throw error;
+  }
+}
+
+function readFormat(database: Database, file: string, newestFormat: number): number {
+  const { format, application, objects } = database
+    .prepare(
+      `SELECT user_version AS format, application_id AS application, (SELECT count(*) FROM sqlite_schema) AS objects
+       FROM pragma_user_version, pragma_application_id`,
+    )
+    .get();
+  if (objects > 0 && application !== APPLICATION_ID) {
+    throw new UserError(`${file} is not a turnscope store. Move it away, or choose another TURNSCOPE_HOME.`);
+  }
+  if (format > newestFormat) {
+    throw new UserError(
+      `${file} was written by a newer turnscope (format ${format}; this one reads up to ${newestFormat}). ` +
+        'Upgrade turnscope, or choose another TURNSCOPE_HOME.',
+    );
+  }
+  return format;
+}
+
+export function explainStoreError(error: unknown, file: string): UserError {
+  if (error instanceof UserError) return error;
+  const code = primaryCode(error);
+  const reason = (error as Error).message;
+  if (code === SQLITE_BUSY) return new UserError(`${file} is locked by another program. Close that and try again.`);
+  if (code === SQLITE_CORRUPT || code === SQLITE_NOTADB) {
+    return new UserError(`${file} is damaged (${reason}). Restore it from a backup, or move it away to start afresh.`);
+  }
+  return new UserError(`Cannot use ${file} (${reason}). Check its permissions and the free disk space.`);
+}
+
+/** Nothing is written until the file is known to be ours and of a format that we can read. */
+export function openDatabase(file: string, migrations: readonly string[] = MIGRATIONS): Database {
+  let database: Database | undefined;
+  try {
+    database = new DatabaseSync(file, { timeout: LOCK_WAIT_MS });
+    prepareFile(database, file, migrations);
+    return database;
+  } catch (error) {
+    database?.close();
+    throw explainStoreError(error, file);
+  }
+}
+
+function prepareFile(database: Database, file: string, migrations: readonly string[]): void {
+  const format = readFormat(database, file, migrations.length);
+  if (format === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
+  database.exec(`
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    PRAGMA journal_size_limit = ${32 * 1024 * 1024};
+    PRAGMA wal_autocheckpoint = 8000;
+    PRAGMA cache_size = -32000;
+    PRAGMA secure_delete = ON;
+  `);
+  // Runs even with nothing to migrate, to find a store that another program has locked.
+  inTransaction(database, () => {
+    for (const [index, migration] of migrations.entries()) {
+      if (index < format) continue;
+      database.exec(`${migration}; PRAGMA user_version = ${index + 1}; PRAGMA application_id = ${APPLICATION_ID}`);
+    }
+  });
+  // From here on a wait for a lock would stall every session's ingest.
+  database.exec('PRAGMA busy_timeout = 0');
+}
+
+/** An operating-system lock, which a crash cannot leave behind. Null when another process holds it. */
+export function takeLock(file: string): { release: () => void } | null {
+  let lock: Database | undefined;
+  try {
+    lock = new DatabaseSync(file);
+    lock.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+    return { release: () => lock?.close() };
+  } catch (error) {
+    lock?.close();
+    if (primaryCode(error) === SQLITE_BUSY) return null;
+    throw explainStoreError(error, file);
+  }
+}
