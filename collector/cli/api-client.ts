@@ -1,0 +1,112 @@
+// The collector's API for commands. It uses node:http because loading fetch takes longer than a whole command.
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { UserError } from '../../shared/user-error.ts';
+import { type CollectorAddress, findCollector, readCollectorFile } from '../home/collector-address.ts';
+import { readSettings } from '../home/settings.ts';
+import { findStateFolder, type StateFolder } from '../home/state-folder.ts';
+
+const READ_TIMEOUT_MS = 10_000;
+/** Forgetting a large store takes a while. */
+const WRITE_TIMEOUT_MS = 10 * 60_000;
+
+export class NoCollectorError extends UserError {}
+
+export class ApiError extends UserError {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export type Query = Record<string, string | number | undefined>;
+
+export type Api = CollectorAddress & {
+  /** Found through `collector.json`, not `TURNSCOPE_URL`. */
+  isLocal: boolean;
+  get<Answer>(path: string, query?: Query): Promise<Answer>;
+  post<Answer>(path: string, body?: object): Promise<Answer>;
+};
+
+/** A collector that was killed leaves its file behind, and its port may be another program's by now. */
+export function isCollectorRunning(folder: StateFolder): boolean {
+  const pid = readCollectorFile(folder)?.pid;
+  try {
+    return pid !== undefined && pid > 0 && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+export function connect(folder: StateFolder = findStateFolder()): Api {
+  const settings = readSettings(folder);
+  const isLocal = !settings.has('TURNSCOPE_URL');
+  const address = findCollector(folder, settings, 'readToken');
+  if (!address || (isLocal && !isCollectorRunning(folder))) {
+    throw new NoCollectorError(
+      `No collector is running for ${folder.root}. Start one with \`turnscope serve\`, or set TURNSCOPE_URL and TURNSCOPE_TOKEN to reach another.`,
+    );
+  }
+  if (!/^https?:\/\//i.test(address.url) || !URL.canParse(address.url)) {
+    throw new UserError('TURNSCOPE_URL is not a web address. Give one such as http://127.0.0.1:7420.');
+  }
+  const { origin } = new URL(address.url);
+  const restart = 'Restart it with `turnscope serve`.';
+
+  async function call<Answer>(path: string, body?: object): Promise<Answer> {
+    const { status, answer } = await exchange(address as CollectorAddress, path, body).catch((error) => {
+      const advice = isLocal ? restart : 'Check TURNSCOPE_URL, and that the collector runs.';
+      throw new NoCollectorError(`No collector answers at ${origin} (${error.code ?? error.message}). ${advice}`);
+    });
+    if (status === 401) {
+      const advice = isLocal ? restart : 'Set TURNSCOPE_TOKEN to the readToken in its collector.json.';
+      throw new ApiError(status, `The collector at ${origin} refused the token. ${advice}`);
+    }
+    if (status < 300 && answer !== undefined) return answer as Answer;
+    const reason = (answer as { error?: unknown } | undefined)?.error;
+    if (typeof reason === 'string') throw new ApiError(status, reason);
+    throw new NoCollectorError(
+      `${origin} answered with HTTP ${status}, but not as a collector does. ${isLocal ? restart : 'Check TURNSCOPE_URL.'}`,
+    );
+  }
+
+  return {
+    ...address,
+    isLocal,
+    get: (path, query = {}) => call(`${path}${searchOf(query)}`),
+    post: (path, body = {}) => call(path, body),
+  };
+}
+
+function searchOf(query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
+  return given.length ? `?${new URLSearchParams(given)}` : '';
+}
+
+/** `answer` is null for a reply with no content, and undefined for one that is not JSON. */
+async function exchange(
+  { url, token }: CollectorAddress,
+  path: string,
+  body?: object,
+): Promise<{ status: number; answer: unknown }> {
+  const request = /^https:/i.test(url) ? (await import('node:https')).request : httpRequest;
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const outgoing = request(url + path, {
+      method: body ? 'POST' : 'GET',
+      headers: { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) },
+      timeout: body ? WRITE_TIMEOUT_MS : READ_TIMEOUT_MS,
+      agent: false,
+    });
+    outgoing.on('timeout', () => outgoing.destroy(new Error('timed out')));
+    outgoing.on('response', resolve).on('error', reject).end(JSON.stringify(body));
+  });
+  const status = response.statusCode ?? 0;
+  const json = await text(response);
+  try {
+    return { status, answer: body && !json ? null : JSON.parse(json) };
+  } catch {
+    return { status, answer: undefined };
+  }
+}

@@ -1,0 +1,80 @@
+// Every command's flags and help. Each action imports its code as it runs, so that no command pays for another.
+import type { Command } from 'commander';
+import { TURN_SORTS } from '../../shared/api.ts';
+import { TURN_STATUSES } from '../../shared/model.ts';
+
+const JSON_HELP = 'print JSON, for scripts';
+const WHEN_HELP = 'an age such as 2h or 30d, or a local date such as 2026-03-31 or 2026-03-31T14:00';
+
+export function addCommands(program: Command): void {
+  const command = (usage: string, description: string, ...examples: string[]): Command =>
+    program
+      .command(usage)
+      .description(description)
+      .addHelpText('after', ['\nExamples:', ...examples.map((example) => `  turnscope ${example}`)].join('\n'));
+
+  program.commandsGroup('Collect:');
+
+  command('stop', 'stop the collector', 'stop').action(async () => (await import('./stop.ts')).stop());
+
+  program.commandsGroup('Look:');
+
+  command('open', 'open the dashboard in a browser, signed in', 'open', 'open --print')
+    .option('--print', 'only print the sign-in link')
+    .action(async (flags) => (await import('./open.ts')).open(flags));
+
+  command('status', 'show who needs you now, then what is running', 'status --watch', 'status --check || echo trouble')
+    .option('--watch', 'keep it up to date until Ctrl-C')
+    .option('--check', 'exit 1 when something is stuck, and 2 when no collector answers')
+    .option('--json', JSON_HELP)
+    .action(async (flags) => (await import('./status.ts')).status(flags));
+
+  command('why', 'explain a turn: cause, evidence and where its time went', 'why', 'why 01a2d9bb-2b82')
+    .argument('[turn]', 'a turn id, the start of one, or a trace id (default: the worst case now)')
+    .option('--all', 'show every span, not only the latest')
+    .option('--json', JSON_HELP)
+    .action(async (turn, flags) => (await import('./why.ts')).why(turn, flags));
+
+  command('turns', 'list turns, newest first', 'turns --status failed --since 2h', 'turns --sort cost --limit 10')
+    .option('--search <words>', 'in a prompt, command, name or error; or the start of an id')
+    .option('--status <status>', TURN_STATUSES.join(', '))
+    .option('--diagnosis <code>', 'has it now or had it once, such as awaiting-approval')
+    .option('--project <name>', 'only this project')
+    .option('--model <name>', 'only this model')
+    .option('--client <name>', 'only this client')
+    .option('--host <name>', 'only this host')
+    .option('--label <label>', 'only sessions with this TURNSCOPE_LABEL')
+    .option('--thread <id>', 'only this thread')
+    .option('--session <id>', 'only this session')
+    .option('--since <when>', `started then or later: ${WHEN_HELP}`)
+    .option('--before <when>', 'started before then')
+    .option('--min-duration <duration>', 'took at least this long, such as 90s or 5m')
+    .option('--max-duration <duration>', 'took at most this long')
+    .option('--sort <figure>', `largest first: ${TURN_SORTS.join(', ')}`)
+    .option('--reverse', 'smallest or oldest first')
+    .option('--limit <count>', 'the most to list', '50')
+    .option('--json', JSON_HELP)
+    .action(async (flags) => (await import('./turns.ts')).turns(flags));
+
+  command('signals', 'list signs of overload or lost messages, latest first', 'signals', 'signals --json')
+    .option('--limit <count>', 'the most to list', '200')
+    .option('--json', JSON_HELP)
+    .action(async (flags) => (await import('./signals.ts')).signals(flags));
+
+  program.commandsGroup('Tidy up:');
+
+  command('dismiss', 'hide a diagnosis until it changes', 'dismiss 01a2d9bb-2b82', 'dismiss 01a2d9bb-2b82 --for 30m')
+    .argument('<id>', 'an id that `turnscope status` shows')
+    .option('--for <duration>', 'show it again after this long; 0 shows it again now')
+    .action(async (id, flags) => (await import('./dismiss.ts')).dismiss(id, flags));
+
+  command(
+    'forget',
+    'delete a thread, or all turns before a date, for good',
+    'forget --before 30d',
+    'forget 01a2d9bb-2b72-7ed0-8839-c34f45e1267a',
+  )
+    .argument('[thread]', 'a whole thread id, as `turnscope why` shows it')
+    .option('--before <when>', WHEN_HELP)
+    .action(async (thread, flags) => (await import('./forget.ts')).forget(thread, flags));
+}
