@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { exitCannotRun, passThrough } from '../tap/child.ts';
+import { classifyLaunch } from '../tap/codex-arguments.ts';
+import { findRealCodex } from '../tap/real-codex.ts';
+import { openTapHome } from '../tap/tap-home.ts';
+import { countUntracedLaunch } from '../tap/untraced-launches.ts';
+
+const args = process.argv.slice(2);
+const { folder, settings, log } = openTapHome();
+const chosen = settings.get('TURNSCOPE_CODEX');
+const codex =
+  findRealCodex(settings) ??
+  exitCannotRun(
+    chosen
+      ? `TURNSCOPE_CODEX (from ${chosen.source}) is "${chosen.value}", which is not a Codex that can be run. Set it to the full path of codex.`
+      : `turnscope-codex found no codex on PATH. Install Codex, or put TURNSCOPE_CODEX=/full/path/to/codex in ${folder.settingsFile}.`,
+  );
+const command = [...codex.command, ...args];
+const { isStdioServer, untraced } = classifyLaunch(args);
+
+if (isStdioServer) {
+  const { relayStdio } = await import('../tap/stdio-relay.ts');
+  await relayStdio(command);
+}
+try {
+  if (untraced) countUntracedLaunch(folder, untraced);
+} catch (error) {
+  log('cannot count an untraced launch', error);
+}
+await passThrough(command);
