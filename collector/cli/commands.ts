@@ -15,6 +15,12 @@ export function addCommands(program: Command): void {
 
   program.commandsGroup('Collect:');
 
+  command('wrap', 'run an app-server behind a tap', 'wrap -- codex app-server')
+    .usage('-- <command...>')
+    .argument('<command...>', 'the app-server and its arguments, which are passed on unchanged')
+    .passThroughOptions()
+    .action(async (words) => (await import('./wrap.ts')).wrap(words));
+
   command('stop', 'stop the collector', 'stop').action(async () => (await import('./stop.ts')).stop());
 
   program.commandsGroup('Look:');

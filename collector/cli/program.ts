@@ -16,9 +16,8 @@ export async function runProgram(argv: string[]): Promise<void> {
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    const { printError } = await import('./terminal/print.ts');
-    printError(error.message);
-    process.exitCode ??= 1;
+    if (error instanceof UserError) (await import('./terminal/print.ts')).printError(error.message);
+    else console.error(error);
+    process.exit(process.exitCode || 1);
   }
 }

@@ -52,7 +52,7 @@ export function driveTurns(client: RpcClient, { model, project }: Workspace) {
   return { startThread, startTurn, turnEnd, runTurn };
 }
 
-type CodexOptions = { via?: string[]; env?: Env; config?: CodexConfig; capabilities?: object };
+export type CodexOptions = { via?: string[]; env?: Env; config?: CodexConfig; capabilities?: object };
 
 /**
  * The real Codex on a scripted model, past the handshake. To trace it:

@@ -27,15 +27,27 @@ export const widthOf = (line: Line): number => measure(line.map(textOf).join('')
 
 /** Ends in an ellipsis when something had to go. */
 export function cut(line: Line, columns: number): Line {
-  const { truncated, index } = measure(line.map(textOf).join(''), { limit: columns, ellipsisWidth: 1 });
-  if (!truncated) return line;
-  let remainingChars = index;
+  if (columns === Infinity || widthOf(line) <= columns) return line;
+  let remainingChars = longestStart(line.map(textOf).join(''), columns - 1).length;
   const kept = line.map((piece) => {
     const text = textOf(piece).slice(0, remainingChars);
     remainingChars -= text.length;
     return withText(piece, text);
   });
   return [...kept, '…'];
+}
+
+// The index that `measure` offers for this overshoots after a symbol or a Cyrillic letter.
+function longestStart(text: string, columns: number): string {
+  const codePoints = [...text];
+  const start = (length: number): string => codePoints.slice(0, length).join('');
+  let [fits, overflows] = [0, codePoints.length];
+  while (overflows - fits > 1) {
+    const middle = Math.floor((fits + overflows) / 2);
+    if (measure(start(middle)).width <= columns) fits = middle;
+    else overflows = middle;
+  }
+  return start(fits);
 }
 
 /** Breaks between words. A word longer than a line, such as a link, stays whole so that it can be copied. */
