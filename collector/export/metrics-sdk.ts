@@ -34,7 +34,7 @@ const TEMPORALITIES = {
   lowmemory: AggregationTemporalityPreference.LOWMEMORY,
 };
 
-export function startMetricsSdk({ push, identity, board, health, traceFailureCount, log }: MetricsOptions): MetricsSdk {
+export function startMetricsSdk({ push, identity, board, traceCounts, log }: MetricsOptions): MetricsSdk {
   const scrapeReader = new PrometheusExporter({ preventServerStart: true });
   let pushFailureCount = 0;
   let isPushFailing = false;
@@ -71,17 +71,17 @@ export function startMetricsSdk({ push, identity, board, health, traceFailureCou
   observeBoard(meter, board);
   meter
     .createObservableGauge('turnscope.outbox.spans', { unit: '{span}', description: 'Spans not yet exported.' })
-    .addCallback((result) => result.observe(health().backlogSpans));
+    .addCallback((result) => result.observe(traceCounts().backlogSpans));
   meter
     .createObservableCounter('turnscope.export.lost_spans', {
       unit: '{span}',
       description: 'Spans that the backend rejected, or that retention removed unsent.',
     })
-    .addCallback((result) => result.observe(health().lostSpans));
+    .addCallback((result) => result.observe(traceCounts().lostSpans));
   meter
     .createObservableCounter('turnscope.export.failures', { unit: '{failure}', description: 'Exports that failed.' })
     .addCallback((result) => {
-      result.observe(traceFailureCount(), { 'turnscope.export.data': 'traces' });
+      result.observe(traceCounts().failures, { 'turnscope.export.data': 'traces' });
       result.observe(pushFailureCount, { 'turnscope.export.data': 'metrics' });
     });
 

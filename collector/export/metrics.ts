@@ -1,5 +1,5 @@
 // The metrics, with the SDK behind them loaded as late as can be: it costs about 150 ms and 20 MB.
-import type { Board, ExportHealth } from '../../shared/api.ts';
+import type { Board } from '../../shared/api.ts';
 import type { Finished } from '../../shared/finished.ts';
 import type { MetricsPush } from './export-settings.ts';
 import { type Measure, measureFinished } from './measurements.ts';
@@ -14,8 +14,8 @@ export type MetricsOptions = {
   push: MetricsPush | null;
   identity: Identity;
   board: () => Board;
-  health: () => ExportHealth;
-  traceFailureCount: () => number;
+  /** Losses and failures are since the start. */
+  traceCounts: () => { backlogSpans: number; lostSpans: number; failures: number };
   log: (line: string) => void;
 };
 

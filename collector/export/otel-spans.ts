@@ -145,8 +145,15 @@ const spanAttributes = (span: Span): Facts => ({
   ...(span.kind === 'model' && span.tokens && prefixed('gen_ai.usage.', usageOf(span.tokens))),
 });
 
-/** Not parsed, since a 64-bit id would be rounded, and a long one may have been cut short. */
-const requestIdOf = (json: string): string | undefined => (json === 'null' ? undefined : json.replace(/^"|"$/g, ''));
+/** Only a whole string is parsed: a 64-bit number would be rounded, and a long id may have been cut short. */
+function requestIdOf(json: string): string | undefined {
+  if (!json.startsWith('"')) return json === 'null' ? undefined : json;
+  try {
+    return JSON.parse(json);
+  } catch {
+    return json;
+  }
+}
 
 function turnAttributes(turn: Turn, continues: boolean): Facts {
   const figures = {

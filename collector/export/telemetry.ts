@@ -5,7 +5,7 @@ import type { Finished, FinishedSpans } from '../../shared/finished.ts';
 import type { Database } from '../store/database.ts';
 import { openOutbox } from '../store/outbox.ts';
 import { readExportSettings, withoutSecrets } from './export-settings.ts';
-import { startMetrics } from './metrics.ts';
+import { type MetricsOptions, startMetrics } from './metrics.ts';
 import { startTraceSender } from './trace-sender.ts';
 
 const SAMPLED_FLAG = 1;
@@ -60,8 +60,13 @@ export async function startTelemetry(options: {
     });
   const endpoint = traces && withoutSecrets(traces.url);
   const health = (): ExportHealth => ({ endpoint, ...outbox.counts(), lastError: sender?.lastError() ?? null });
-  const traceFailureCount = (): number => sender?.failureCount() ?? 0;
-  const metrics = startMetrics({ push, identity, board, health, traceFailureCount, log });
+  // A counter that began above zero would look like new losses after every restart.
+  const lostBeforeStart = outbox.counts().lostSpans;
+  const traceCounts: MetricsOptions['traceCounts'] = () => {
+    const { backlogSpans, lostSpans } = outbox.counts();
+    return { backlogSpans, lostSpans: lostSpans - lostBeforeStart, failures: sender?.failureCount() ?? 0 };
+  };
+  const metrics = startMetrics({ push, identity, board, traceCounts, log });
 
   return {
     enqueue(groups) {
