@@ -2,6 +2,7 @@
 import { exitCannotRun, passThrough } from '../tap/child.ts';
 import { classifyLaunch } from '../tap/codex-arguments.ts';
 import { findRealCodex } from '../tap/real-codex.ts';
+import { runTapped } from '../tap/run-tapped.ts';
 import { openTapHome } from '../tap/tap-home.ts';
 import { countUntracedLaunch } from '../tap/untraced-launches.ts';
 
@@ -18,10 +19,7 @@ const codex =
 const command = [...codex.command, ...args];
 const { isStdioServer, untraced } = classifyLaunch(args);
 
-if (isStdioServer) {
-  const { relayStdio } = await import('../tap/stdio-relay.ts');
-  await relayStdio(command);
-}
+if (isStdioServer) await runTapped(command);
 try {
   if (untraced) countUntracedLaunch(folder, untraced);
 } catch (error) {

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { parse } from 'dotenv';
+import { createRequire } from 'node:module';
 import type { StateFolder } from './state-folder.ts';
 
 export type Setting = { value: string; source: 'environment' | 'settings.env' };
@@ -16,7 +16,11 @@ export function readSettings(folder: StateFolder, env: NodeJS.ProcessEnv = proce
       if (value) settings.set(name.toUpperCase(), { value, source });
     }
   };
-  if (existsSync(folder.settingsFile)) add(parse(readFileSync(folder.settingsFile)), 'settings.env');
+  if (existsSync(folder.settingsFile)) {
+    // Loaded only when there is a file, since every session's start waits for this module.
+    const { parse }: typeof import('dotenv') = createRequire(import.meta.url)('dotenv');
+    add(parse(readFileSync(folder.settingsFile)), 'settings.env');
+  }
   add(env, 'environment');
   return settings;
 }

@@ -1,10 +1,10 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { devNull } from 'node:os';
-import type { Readable } from 'node:stream';
+import { finished, type Readable } from 'node:stream';
 import { LIMITS } from '../../shared/limits.ts';
 import { backpressureReporter } from './backpressure.ts';
-import { exitAs, startChild } from './child.ts';
+import { type Child, exitAs } from './child.ts';
 import { LineSplitter } from './line-splitter.ts';
 import { MergedOutput } from './merged-output.ts';
 import { type OpenSession, openSession } from './open-session.ts';
@@ -21,13 +21,10 @@ const SETTLE_MS = 100;
 const SIGNALLED_FLUSH_MS = 1000;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-const closed = (stream: Readable): Promise<void> => new Promise((resolve) => stream.on('close', resolve));
+const closed = (stream: Readable): Promise<void> => new Promise((resolve) => finished(stream, () => resolve()));
 const isRunning = (server: Server): boolean => server.exitCode === null && server.signalCode === null;
 
-/** Runs an app-server behind a tap on this process's stdio, and ends as it ends. */
-export async function relayStdio(command: string[]): Promise<never> {
-  // First, so that the server starts while we set ourselves up.
-  const child = await startChild(command, 'pipe');
+export async function relayStdio(child: Child): Promise<never> {
   const server = child.process as Server;
   const home = openTapHome();
   process.on('uncaughtException', (error) => home.log('unexpected error', error));
@@ -98,10 +95,10 @@ function relayToClient(
     else stderr.write(chunk);
     logLines.push(chunk);
   });
-  server.stdout.on('end', async () => {
+  closed(server.stdout).then(async () => {
     frames.end();
     await sleep(SETTLE_MS);
-    if (!isRunning(server)) return;
+    if (!isRunning(server) || !server.stdout.readableEnded) return;
     queue.add({ type: 'eof', side: 'server' });
     if (!isMerged) await stdout.flushed().then(() => hangUp(1));
   });
