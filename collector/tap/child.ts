@@ -31,7 +31,8 @@ export async function startChild([command = '', ...args]: string[], stdio: 'pipe
   const signalled = new Promise<void>((resolve) => {
     for (const signal of FORWARDED_SIGNALS) {
       process.on(signal, () => {
-        child.kill(signal);
+        // A Windows console signals the child itself, and `kill` there would give it no chance to clean up.
+        if (process.platform !== 'win32') child.kill(signal);
         if (signal.startsWith('SIGUSR')) return;
         forwardedSignal = signal;
         resolve();

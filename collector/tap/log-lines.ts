@@ -20,16 +20,13 @@ const WARNINGS: [RegExp, LogSignal['kind'], string][] = [
 const HEAD_CHARS = 2000;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character
 const COLOUR = /\x1b\[[\d;]*m/g;
-/** `span{field=value}:inner: `, which `tracing` puts before what was logged inside a span. */
-const SPANS = /^(?:[\w.]+(?:\{[^}]*\})?:)+ /;
+/** `span{field=value}:inner: some::target: `, which `tracing` puts before the message. */
+const ORIGIN = /^(?:(?:[\w.]+(?:\{[^}]*\})?::?)+ )+/;
 const TEXT_LINE = /^(?:\S+ +)?(TRACE|DEBUG|INFO|WARN|ERROR) +(.*)/;
 
 /** For the message alone, as Codex's log database holds it. */
 export function classifyLogMessage(message: string): LogSignal | null {
-  const bare = message
-    .slice(0, HEAD_CHARS)
-    .replace(SPANS, '')
-    .replace(/^\w+(::\w+)*: /, '');
+  const bare = message.slice(0, HEAD_CHARS).replace(ORIGIN, '');
   const warning = WARNINGS.find(([pattern]) => pattern.test(bare));
   return warning ? { kind: warning[1], detail: warning[2] } : null;
 }

@@ -5,7 +5,8 @@ const MASK = '***';
 /** Far enough past the cut that a secret which straddles it is seen whole; also what bounds the work. */
 const WINDOW_CHARS = LIMITS.previewChars * 10;
 
-const VALUE = String.raw`(?:\\?"[^"]*"?|'[^']*'?|[^\s"'&;|]+)`;
+/** A run of quotes is one level of shell quoting inside another. */
+const VALUE = String.raw`(?:[\\"']{3,}\S*|\\?"[^"]*"?|'[^']*'?|[^\s"'&;|]+)`;
 const SECRET_WORD = 'key|token|secret|passw(?:or)?d|passphrase|pass|pwd|credentials?|auth|signature|sig';
 
 /** Each pattern's first group is kept and the rest is masked. */

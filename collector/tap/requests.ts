@@ -29,7 +29,7 @@ const OVERLOADED = -32001;
 
 /** Codex quotes the value that it could not read, and `thread/start` can carry configuration with secrets in it. */
 function withoutQuotedValues(message: string | undefined): string | undefined {
-  return message?.replace(/(string |character |unknown variant |integer )["`].*?(, expected |$)/s, '$1…$2');
+  return message?.replace(/(string |character |unknown variant |integer )["`](?:.*(, expected )|.*)/s, '$1…$2');
 }
 
 /** Requests from the client, and the server's replies to them. */

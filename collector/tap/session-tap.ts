@@ -4,11 +4,11 @@ import { DeltaRun } from './delta-run.ts';
 import type { EventQueue } from './event-queue.ts';
 import { type Member, membersOf, withMember } from './json-members.ts';
 import { IGNORED_NOTIFICATIONS } from './known-methods.ts';
-import { classifyLogLine, parseLogLine } from './log-lines.ts';
 import { ASK_RESOLVED_METHOD, DELTA_METHODS, NOTIFICATIONS, type ReadContext, readDelta } from './notifications.ts';
 import { Privacy } from './privacy.ts';
 import { digestOf, requestIdOf, serverFrameIdOf } from './request-id.ts';
 import { Requests } from './requests.ts';
+import { StderrReader } from './stderr-reader.ts';
 import { childContext, parseTraceContext, randomHex, type TraceContext, traceJson } from './trace-context.ts';
 import { fieldsOf, isObject, lookUp, nameOf } from './wire-values.ts';
 
@@ -33,8 +33,9 @@ export class SessionTap {
   readonly #context: ReadContext;
   readonly #requests: Requests;
   readonly #asks: Asks;
+  readonly #stderr: StderrReader;
   #deltaRun: DeltaRun | undefined;
-  #lastWords: string | undefined;
+
   /** A frame that was not read may have been a request, so a reply to nothing no longer proves anything. */
   #hasMissedFrames = false;
 
@@ -46,6 +47,7 @@ export class SessionTap {
     this.#context = { privacy, keyOf: (command) => digestOf(salt + command) };
     this.#requests = new Requests(queue, privacy, () => options.serverPids?.());
     this.#asks = new Asks(queue, privacy);
+    this.#stderr = new StderrReader(queue);
   }
 
   /** Returns the bytes to send on: the frame itself, or a request with its `trace` set. */
@@ -72,11 +74,7 @@ export class SessionTap {
 
   fromStderr(line: string): void {
     try {
-      const signal = classifyLogLine(line);
-      if (signal) this.#queue.count({ type: 'log', ...signal, count: 1 });
-      // Log lines can quote tool output. What a dying process prints is not one of them.
-      const { level, message } = parseLogLine(line);
-      if (!level && /^error\b|panicked at/i.test(message)) this.#lastWords = message;
+      this.#stderr.read(line);
     } catch (error) {
       this.#fault(error);
     }
@@ -89,7 +87,8 @@ export class SessionTap {
   }
 
   close(ending: Ending): void {
-    const stderr = ending.exitCode === 0 ? undefined : this.#context.privacy.preview(undefined, this.#lastWords);
+    const stderr =
+      ending.exitCode === 0 ? undefined : this.#context.privacy.preview(undefined, this.#stderr.lastWords());
     this.#queue.add({ type: 'closed', ...ending, stderr });
   }
 

@@ -144,6 +144,7 @@ export class Shipper {
       this.#droppedEvents = 0;
     } else {
       this.#droppedEvents += events.length;
+      this.#log('events are being dropped: no collector takes them and the spool cannot');
     }
   }
 
