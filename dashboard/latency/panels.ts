@@ -1,0 +1,162 @@
+// What each chart draws, from the collector's figures as they are.
+import type { Charts, CountSeries, LatencyMetric, Percentiles, TurnQuery } from '../../shared/api.ts';
+import { sentenceCase } from '../ui/words.ts';
+
+export const PERCENTILES = ['p50', 'p95', 'p99'] as const;
+export type Percentile = (typeof PERCENTILES)[number];
+
+export type Line = {
+  name: string;
+  values: (number | null)[];
+  /** A custom property of the theme. */
+  colour: string;
+  dash?: number[];
+  /** Of the whole range. */
+  overall?: Percentiles;
+  total?: number;
+};
+
+export type Panel = {
+  id: string;
+  title: string;
+  unit: 'duration' | 'count' | 'mean';
+  lines: Line[];
+  /** The percentile that each line shows, when the lines are series. */
+  percentile?: Percentile;
+  /** Orders the turns behind a point. */
+  sort: TurnQuery['sort'];
+  /** Its points are about the turns that ran in a step, not those that ended in it. */
+  isByOverlap?: boolean;
+};
+
+const LATENCY_PANELS: [metric: LatencyMetric, title: string, sort: Panel['sort'], colour: string][] = [
+  ['turn', 'Turn duration', 'duration', '--series-0'],
+  ['firstOutput', 'Time to first output', 'firstOutput', '--model'],
+  ['approvalWait', 'Approval wait', 'waiting', '--waiting'],
+  ['tool', 'Tool time, by tool', 'tool', '--tool'],
+  ['rpc', 'RPC latency, by method', 'duration', '--series-0'],
+];
+const PERCENTILE_DASHES: Record<Percentile, number[] | undefined> = { p50: undefined, p95: [5, 3], p99: [1, 3] };
+const SERIES_COLOUR_COUNT = 7;
+const UNGROUPED = 'all';
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const isUngrouped = (series: { name: string }[]): boolean => series.length === 1 && series[0]?.name === UNGROUPED;
+
+/** Colours go by name, so a line keeps its own when the ranking changes. */
+function seriesLook(name: string, series: { name: string }[]): Pick<Line, 'name' | 'colour' | 'dash'> {
+  const index = series.filter((other) => other.name < name).length;
+  return {
+    name,
+    colour: `--series-${index % SERIES_COLOUR_COUNT}`,
+    dash: index < SERIES_COLOUR_COUNT ? undefined : [5, 3],
+  };
+}
+
+function latencyPanels({ latency }: Charts, percentile: Percentile): Panel[] {
+  return LATENCY_PANELS.map(([id, title, sort, colour]): Panel => {
+    const series = latency[id];
+    const common = { id, title, sort, unit: 'duration', isByOverlap: id === 'rpc' } as const;
+    const valuesOf = (points: (Percentiles | null)[], shown: Percentile): Line['values'] =>
+      points.map((point) => point?.[`${shown}Ms`] ?? null);
+    if (isUngrouped(series)) {
+      const lines = series.flatMap(({ points, overall }) =>
+        PERCENTILES.map((name) => ({
+          name,
+          colour,
+          overall,
+          dash: PERCENTILE_DASHES[name],
+          values: valuesOf(points, name),
+        })),
+      );
+      return { ...common, lines };
+    }
+    const lines = series.map(({ name, points, overall }) => ({
+      ...seriesLook(name, series),
+      overall,
+      values: valuesOf(points, percentile),
+    }));
+    return { ...common, percentile, lines };
+  });
+}
+
+function countLines(series: CountSeries[], name: string, colour: string, dash?: number[]): Line[] {
+  return series.map(({ name: group, values }) => ({
+    ...(isUngrouped(series) ? { name, colour } : { ...seriesLook(group, series), name: `${name}: ${group}` }),
+    dash,
+    values,
+    total: sum(values),
+  }));
+}
+
+export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
+  const { counts, load } = charts;
+  const signalLines = counts.signals.map(({ name, values }) => ({
+    ...seriesLook(name, counts.signals),
+    name: sentenceCase(name),
+    values,
+    total: sum(values),
+  }));
+  return [
+    ...latencyPanels(charts, percentile),
+    {
+      id: 'load',
+      title: 'Turns running and waiting',
+      unit: 'mean',
+      sort: 'duration',
+      isByOverlap: true,
+      lines: [
+        { name: 'Running', colour: '--series-0', values: load.running },
+        { name: 'Of those, waiting', colour: '--waiting', dash: [5, 3], values: load.waiting },
+      ],
+    },
+    {
+      id: 'ended',
+      title: 'Turns ended, and errors',
+      unit: 'count',
+      sort: 'duration',
+      lines: [
+        ...countLines(counts.turns, 'Ended', '--series-0'),
+        ...countLines(counts.failed, 'Failed or lost', '--error', [5, 3]),
+      ],
+    },
+    { id: 'signals', title: 'Signals', unit: 'count', sort: 'duration', isByOverlap: true, lines: signalLines },
+    {
+      id: 'tokens',
+      title: 'Tokens',
+      unit: 'count',
+      sort: 'tokens',
+      lines: [
+        ...countLines(counts.inputTokens, 'Input', '--series-0'),
+        ...countLines(counts.cachedInputTokens, 'Cached input', '--series-6', [1, 3]),
+        ...countLines(counts.outputTokens, 'Output', '--series-1', [5, 3]),
+      ],
+    },
+  ];
+}
+
+/** The nearest step within `reach` that has something to show: a spike is too thin to hit exactly. */
+export function nearestFilledStep(lines: Line[], step: number, reach: number): number {
+  const isFilled = (index: number): boolean =>
+    lines.some(({ values, overall }) => (overall ? typeof values[index] === 'number' : values[index]));
+  for (let distance = 0; distance <= reach; distance++) {
+    const filled = [step - distance, step + distance].find(isFilled);
+    if (filled !== undefined) return filled;
+  }
+  return step;
+}
+
+export function turnsBehind({ sort, isByOverlap }: Panel, fromMs: number, toMs: number): TurnQuery {
+  return isByOverlap ? { sort, endedFromMs: fromMs, toMs } : { sort, endedFromMs: fromMs, endedToMs: toMs };
+}
+
+/** Null when there is nothing to draw. A latency of 0 is a sample; a count of 0 is not. */
+export function peakStep(lines: Line[]): number | null {
+  let peak: { step: number; value: number } | undefined;
+  for (const { values, overall } of lines) {
+    values.forEach((value, step) => {
+      if (value !== null && value > (peak?.value ?? (overall ? -1 : 0))) peak = { step, value };
+    });
+  }
+  return peak?.step ?? null;
+}

@@ -1,0 +1,24 @@
+import { type Attention, isMuted } from '../../shared/attention.ts';
+import type { DiagnosisLevel, Turn } from '../../shared/model.ts';
+import type { IndexedBoard } from '../live/board.ts';
+
+export type Shelf = DiagnosisLevel | 'muted';
+
+export function shelved(diagnoses: Attention[], nowMs: number): Record<Shelf, Attention[]> {
+  const shelves: Record<Shelf, Attention[]> = { 'needs-you': [], stuck: [], notice: [], muted: [] };
+  for (const entry of diagnoses) shelves[isMuted(entry.diagnosis, nowMs) ? 'muted' : entry.diagnosis.level].push(entry);
+  return shelves;
+}
+
+/** Latest first. One that still has a diagnosis is listed under that. */
+export const unseenTurns = ({ turns }: IndexedBoard): Turn[] =>
+  [...turns.values()]
+    .filter((turn) => turn.status !== 'running' && !turn.isSeen && !turn.diagnosis)
+    .sort((a, b) => (b.endedAtMs ?? 0) - (a.endedAtMs ?? 0));
+
+/** The topmost turn that waits because of this sub-agent's turn, if any does. */
+export function heldUpBy(turn: Turn, turns: IndexedBoard['turns']): Turn | undefined {
+  const parent = turns.get(turn.parentTurnId ?? '');
+  const causeId = turn.diagnosis?.causeTurnId ?? turn.id;
+  return parent?.diagnosis?.causeTurnId === causeId ? (heldUpBy(parent, turns) ?? parent) : undefined;
+}

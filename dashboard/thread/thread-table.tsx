@@ -1,0 +1,58 @@
+import type { VNode } from 'preact';
+import { contextUse } from '../../shared/headroom.ts';
+import type { Thread } from '../../shared/model.ts';
+import { pathOf } from '../api/paths.ts';
+import { Dotted, Scrollable, Section } from '../ui/layout.tsx';
+import { DiagnosisLabel, Meter, Tag } from '../ui/status.tsx';
+import { COST_NOTE, capitalised, formatEstimate, formatTokens, threadName, UNKNOWN } from '../ui/words.ts';
+
+function ThreadRow({ thread }: { thread: Thread }): VNode {
+  const use = contextUse(thread);
+  return (
+    <tr class="linked-row">
+      <td class="wide">
+        <a href={pathOf('thread', thread.id)} data-row>
+          {threadName(thread)}
+        </a>{' '}
+        {thread.isStatusOnly && <Tag>Status only</Tag>}
+      </td>
+      <td class="faint">
+        <Dotted parts={[thread.project, thread.branch, thread.model]} />
+      </td>
+      <td>{thread.diagnosis ? <DiagnosisLabel diagnosis={thread.diagnosis} /> : capitalised(thread.status)}</td>
+      <td>{use ? <Meter use={use} /> : <span class="faint">{UNKNOWN}</span>}</td>
+      <td class="number">{thread.isStatusOnly ? UNKNOWN : thread.turnCount}</td>
+      <td class="number">{formatTokens(thread.tokens)}</td>
+      <td class="number">{formatEstimate(thread.costUsd)}</td>
+    </tr>
+  );
+}
+
+export function ThreadTable({ title, threads }: { title: string; threads: Thread[] }): VNode {
+  return (
+    <Section title={title}>
+      <Scrollable label={`Table of ${title.toLowerCase()}`}>
+        <table class="table roomy">
+          <thead>
+            <tr>
+              <th>Thread</th>
+              <th>Project</th>
+              <th>Status</th>
+              <th>Context window</th>
+              <th class="number">Turns</th>
+              <th class="number">Tokens</th>
+              <th class="number" title={COST_NOTE}>
+                Est. cost
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {threads.map((thread) => (
+              <ThreadRow key={thread.id} thread={thread} />
+            ))}
+          </tbody>
+        </table>
+      </Scrollable>
+    </Section>
+  );
+}

@@ -1,0 +1,63 @@
+import type { TargetedPointerEvent, VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { STRIP_UNITS, stretchPath } from '../ui/strip-layout.ts';
+import { followDrag, fractionOf } from './drag.ts';
+import { LANES, laneStretches } from './minimap-lanes.ts';
+import type { Row } from './rows.ts';
+import { barIn, lengthMs, panned, percent, type TimeWindow, timeAt } from './time-window.ts';
+import type { Zoom } from './use-zoom.ts';
+
+const LANE_PX = 6;
+
+/** The whole turn. Drag across it to zoom, or drag the zoomed part to move it. */
+export function Minimap({ rows, zoom }: { rows: Row[]; zoom: Zoom }): VNode {
+  const { whole, view, isZoomed } = zoom;
+  const [brushed, setBrushed] = useState<TimeWindow | null>(null);
+  // Drawn again only once a running turn has grown by enough to see.
+  const growthStep = Math.round(Math.log(lengthMs(whole)) * 300);
+  const paths = useMemo(
+    () => laneStretches(rows, whole).map((stretches, lane) => stretchPath(stretches, lane * LANE_PX, LANE_PX - 2)),
+    [rows, growthStep],
+  );
+  const marked = brushed ?? (isZoomed ? view : null);
+  const frame = marked && barIn(whole, marked.fromMs, marked.toMs);
+
+  function onPointerDown(event: TargetedPointerEvent<HTMLElement>): void {
+    const pressed = fractionOf(event, event.currentTarget);
+    const between = (from: number, to: number): TimeWindow => ({
+      fromMs: timeAt(whole, Math.max(0, Math.min(from, to))),
+      toMs: timeAt(whole, Math.min(1, Math.max(from, to))),
+    });
+    if (frame && pressed >= frame.left && pressed <= frame.left + frame.width) {
+      followDrag(event, event.currentTarget, {
+        onMove: (from, to) => zoom.show(panned(view, (to - from) / frame.width)),
+      });
+      return;
+    }
+    followDrag(event, event.currentTarget, {
+      onMove: (from, to) => setBrushed(between(from, to)),
+      onEnd(from, to) {
+        setBrushed(null);
+        zoom.show(between(from, to));
+      },
+    });
+  }
+
+  return (
+    <div
+      class="minimap"
+      role="img"
+      aria-label="Minimap"
+      title="Drag to zoom, double-click for the whole turn"
+      onPointerDown={onPointerDown}
+      onDblClick={zoom.reset}
+    >
+      <svg viewBox={`0 0 ${STRIP_UNITS} ${LANES.length * LANE_PX - 2}`} preserveAspectRatio="none" aria-hidden="true">
+        {LANES.map((lane, index) => (
+          <path key={lane} data-part={lane} d={paths[index]} />
+        ))}
+      </svg>
+      {frame && <span style={{ left: percent(frame.left), width: percent(frame.width) }} />}
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { useMemo } from 'preact/hooks';
+import { nowMs } from '../live/clock.ts';
+import { useParameter } from '../ui/use-query.ts';
+import type { Row } from './rows.ts';
+import { measure, panned, readZoom, type TimeWindow, timeAt, wholeWindow, writeZoom, zoomed } from './time-window.ts';
+
+export type Zoom = {
+  whole: TimeWindow;
+  view: TimeWindow;
+  isZoomed: boolean;
+  show: (view: TimeWindow) => void;
+  /** With a margin on each side. */
+  frame: (view: TimeWindow) => void;
+  zoomBy: (factor: number, fraction?: number) => void;
+  panBy: (fraction: number) => void;
+  reset: () => void;
+};
+
+export function useZoom(rows: Row[]): Zoom {
+  const [text, setText] = useParameter('zoom');
+  const covered = useMemo(() => measure(rows), [rows]);
+  const whole = wholeWindow(covered, covered.isGrowing ? nowMs.value : 0);
+  const view = readZoom(text, whole);
+  const show = (wanted: TimeWindow): void => setText(writeZoom(wanted, whole));
+  return {
+    whole,
+    view,
+    isZoomed: view !== whole,
+    show,
+    frame: (wanted) => show({ fromMs: timeAt(wanted, -0.1), toMs: timeAt(wanted, 1.1) }),
+    zoomBy: (factor, fraction = 0.5) => show(zoomed(view, factor, fraction)),
+    panBy: (fraction) => show(panned(view, fraction)),
+    reset: () => setText(''),
+  };
+}
