@@ -68,7 +68,7 @@ const tapEvent = z.discriminatedUnion('type', [
     version: name.optional(),
     experimentalApi: z.boolean(),
     optOuts: z.array(name).max(LIMITS.listItems),
-    /** Our event types that the opt-outs silence. `deltas` means those of messages. */
+    /** Our event types that the opt-outs silence. `deltas` means those of messages, `command-output` those of commands. */
     unseen: z.array(name).max(LIMITS.listItems),
   }),
   /** `pids` are the processes that may have written Codex's log database. */
@@ -162,8 +162,6 @@ const tapEvent = z.discriminatedUnion('type', [
     turnId: name.optional(),
     itemId: name.optional(),
     preview: content,
-    /** The turn goes on without the answer. */
-    isNonBlocking: z.boolean().optional(),
   }),
   /** `id` is the ask's own, also when the client wrote it in the wrong type. */
   event('answer', {

@@ -14,9 +14,10 @@ export const LIMITS = {
   spansPerTurn: 200_000,
   openSpansPerTurn: 1000,
   markersPerTurn: 100,
+  /** A turn and its sub-agents, in one waterfall. */
+  turnsPerTree: 5000,
   /** In each direction. */
   openRequestsPerSession: 10_000,
   liveViewers: 100,
   pageRows: 1000,
-  csvRows: 100_000,
 } as const;

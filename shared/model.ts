@@ -119,6 +119,8 @@ export type Span = {
   deltas?: { count: number; length: number; firstAtMs: number; lastAtMs: number };
   /** From then on the command ran in the background and took none of the turn's time. */
   backgroundAtMs?: number;
+  /** Of a tool: how much of its span its turn spent waiting, which is not the tool's own time. */
+  waitedMs?: number;
   childThreadIds?: string[];
 
   /** Of an RPC or a wait, as JSON text. */

@@ -1,0 +1,199 @@
+import type { EventOf, Item } from '../../shared/events.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { STREAMED_ROLES, TOOL_ROLES } from './activity.ts';
+import { nextSpanId } from './ids.ts';
+import { addMarker, addNote } from './markers.ts';
+import { closePhase } from './phases.ts';
+import { raiseGap } from './signals.ts';
+import { finishSpan } from './spans.ts';
+import type { OpenItem, SessionState, TurnState } from './state.ts';
+import { onDelegation } from './sub-agents.ts';
+import { abandonItems } from './turn-end.ts';
+import { backgroundTools } from './usage.ts';
+import { closeWaitsOn, explainBadAnswer } from './waits.ts';
+import { isRunning, runningTurnOn, saveTurn, type World } from './world.ts';
+
+const APPLIED_PREVIEWS = 3;
+const ALWAYS_STARTED: ReadonlySet<Item['role']> = new Set(['input', 'message', 'command', 'edit', 'compaction']);
+
+const openItemNamed = (turn: TurnState, itemId: string): OpenItem | undefined =>
+  turn.items.findLast(({ span }) => span.itemId === itemId);
+
+const isFromModel = (role: Item['role']): boolean => STREAMED_ROLES.has(role) || TOOL_ROLES.has(role);
+
+/** The model has produced something: its call is alive, and this gap is no poll. */
+export function noteModelOutput(turn: TurnState, atMs: number): void {
+  turn.progressAtMs = atMs;
+  if (turn.retries) turn.retries.silentSinceMs = undefined;
+  if (turn.gap) {
+    turn.gap.outputAtMs = atMs;
+    turn.gap.mayBePoll = false;
+  }
+  if (turn.view.timeToFirstOutputMs !== null) return;
+  turn.view.timeToFirstOutputMs = Math.max(0, atMs - turn.view.startedAtMs);
+  addMarker(turn, { kind: 'first-output', atMs, text: 'First output' });
+}
+
+function openItem(world: World, turn: TurnState, item: Item, atMs: number): OpenItem {
+  if (turn.items.length >= LIMITS.openSpansPerTurn) {
+    const oldest = turn.items[0];
+    abandonItems(world, turn, atMs, (open) => open === oldest);
+    addNote(turn, `It had over ${LIMITS.openSpansPerTurn} items open at once, so the oldest were closed unfinished.`);
+    turn.isPartial = true;
+  }
+  const isTool = TOOL_ROLES.has(item.role);
+  const open: OpenItem = {
+    span: {
+      id: nextSpanId(turn),
+      kind: isTool ? 'tool' : 'item',
+      name: (isTool && item.toolName) || item.type,
+      startMs: atMs,
+      itemId: item.id,
+      itemType: item.type,
+      toolType: item.toolType,
+      preview: item.preview,
+      childThreadIds: item.childThreadIds,
+    },
+    role: item.role,
+    textLength: item.textLength ?? 0,
+  };
+  turn.items.push(open);
+  return open;
+}
+
+function onInput(world: World, turn: TurnState, item: Item, atMs: number): void {
+  turn.view.prompt ??= item.preview ?? null;
+  const isStartingUp = !turn.hasInput && turn.view.timeToFirstOutputMs === null && !turn.unbilledCall;
+  if (isStartingUp) closePhase(world, turn, atMs, 'other');
+  // A steer abandons the call in flight.
+  abandonItems(world, turn, atMs, ({ role }) => STREAMED_ROLES.has(role));
+  turn.hasInput = true;
+}
+
+export function onItemStarted(
+  world: World,
+  session: SessionState,
+  turn: TurnState,
+  event: EventOf<'item-started'>,
+): void {
+  const { item, atMs } = event;
+  if (!isRunning(turn)) return;
+  const repeated = openItemNamed(turn, item.id);
+  if (repeated?.span.itemType === item.type) return;
+
+  if (item.role === 'input') onInput(world, turn, item, atMs);
+  if (isFromModel(item.role)) {
+    // What looked like the end of the turn was the model going on.
+    if (turn.finalAnswerAtMs !== undefined && turn.view.activity?.part === 'other')
+      closePhase(world, turn, atMs, 'model');
+    const hasOutput = turn.gap?.outputAtMs;
+    noteModelOutput(turn, atMs);
+    // A tool's start ends the gap; only what streams within it makes it a call of its own.
+    if (turn.gap && !STREAMED_ROLES.has(item.role)) turn.gap.outputAtMs = hasOutput;
+    for (const open of turn.items) if (open.role === 'hook') open.isBackground = true;
+  }
+  const hasNoUsage = turn.view.kind === 'review' || session.unseenEvents.includes('usage');
+  if (hasNoUsage && STREAMED_ROLES.has(item.role)) backgroundTools(turn, atMs);
+  if (item.role !== 'note' && item.role !== 'hook') turn.finalAnswerAtMs = undefined;
+  turn.progressAtMs = atMs;
+  turn.lastItemId = item.id;
+
+  const { span } = openItem(world, turn, item, atMs);
+  if (item.role === 'delegation') onDelegation(world, session, turn, span, atMs);
+}
+
+function trackEffects(turn: TurnState, item: Item, atMs: number): void {
+  const { applied, failures } = turn;
+  const isApplied = item.role === 'edit' ? !item.outcome : item.role === 'command' && item.exitCode !== undefined;
+  if (!isApplied) return;
+  applied[item.role === 'edit' ? 'edits' : 'commands']++;
+  if (item.preview && applied.latest.push(item.preview) > APPLIED_PREVIEWS) applied.latest.shift();
+
+  const { commandKey, preview } = item;
+  if (item.outcome !== 'failed' || commandKey === undefined) turn.failures = undefined;
+  else if (failures?.commandKey === commandKey) failures.count++;
+  else turn.failures = { commandKey, count: 1, sinceMs: atMs, preview };
+}
+
+function checkDeltas(
+  world: World,
+  session: SessionState,
+  turn: TurnState,
+  open: OpenItem,
+  event: EventOf<'item-completed'>,
+): void {
+  const missingChars = (event.item.textLength ?? 0) - open.textLength;
+  if (!open.span.deltas || missingChars <= 0) return;
+  const detail = `A message's deltas fell ${missingChars} characters short of its final text.`;
+  raiseGap(world, session, turn, { kind: 'missing-deltas', absentEvent: 'deltas', atMs: event.atMs, detail });
+}
+
+/** A gap that ends in news of a background command, and then in a usage update, was spent polling it. */
+export function suspectPoll(world: World, threadId: string, atMs: number): void {
+  const turn = runningTurnOn(world, threadId);
+  if (!turn?.gap) return;
+  turn.gap.mayBePoll = true;
+  turn.progressAtMs = Math.max(turn.progressAtMs, atMs);
+  saveTurn(world, turn);
+}
+
+export function onItemCompleted(
+  world: World,
+  session: SessionState,
+  turn: TurnState,
+  event: EventOf<'item-completed'>,
+): void {
+  const { item, atMs } = event;
+  let open = openItemNamed(turn, item.id);
+  if (!open) {
+    // A command from an earlier turn, or a message already closed as cut short, did have its start.
+    if (!isRunning(turn) || item.id === turn.lastItemId) return;
+    if (ALWAYS_STARTED.has(item.role)) {
+      const detail = `A ${item.type} item ended that had never started.`;
+      raiseGap(world, session, turn, { kind: 'missing-event', absentEvent: 'item-started', atMs, detail });
+    }
+    onItemStarted(world, session, turn, { ...event, type: 'item-started' });
+    open = openItemNamed(turn, item.id);
+    if (!open) return;
+  }
+
+  const { span } = open;
+  closeWaitsOn(world, turn, span, atMs);
+  // Books a wait that is still going on, so that the span knows its share.
+  if (turn.view.activity?.part === 'waiting') closePhase(world, turn, atMs);
+  turn.items.splice(turn.items.indexOf(open), 1);
+  span.outcome = item.outcome;
+  span.exitCode = item.exitCode;
+  span.errorMessage = item.errorMessage;
+  span.preview = item.preview ?? span.preview;
+  span.childThreadIds = item.childThreadIds ?? span.childThreadIds;
+  finishSpan(world, turn, span, atMs);
+  saveTurn(world, turn);
+  if (open.isBackground && item.role === 'command') suspectPoll(world, turn.view.threadId, atMs);
+  if (!isRunning(turn)) return;
+
+  turn.progressAtMs = atMs;
+  trackEffects(turn, item, atMs);
+  if (open.badAnswer && item.outcome) explainBadAnswer(turn, open.badAnswer, item.role, span, atMs);
+  if (item.role === 'delegation') onDelegation(world, session, turn, span, atMs);
+  if (STREAMED_ROLES.has(item.role)) {
+    noteModelOutput(turn, atMs);
+    turn.retries = undefined;
+  }
+  if (item.role === 'message') checkDeltas(world, session, turn, open, event);
+  if (item.isFinalAnswer) turn.finalAnswerAtMs = atMs;
+}
+
+export function onDeltas(turn: TurnState, { itemId, count, length, firstAtMs, atMs }: EventOf<'deltas'>): void {
+  const open = openItemNamed(turn, itemId);
+  if (!open) return;
+  const { span } = open;
+  span.deltas ??= { count: 0, length: 0, firstAtMs: Math.min(atMs, Math.max(span.startMs, firstAtMs)), lastAtMs: atMs };
+  span.deltas.count += count;
+  span.deltas.length += length;
+  span.deltas.lastAtMs = atMs;
+  open.textLength += length;
+  if (STREAMED_ROLES.has(open.role)) noteModelOutput(turn, atMs);
+  // A chatty dev server must not hide a silent model.
+  else if (!open.isBackground) turn.progressAtMs = atMs;
+}

@@ -1,0 +1,57 @@
+// Where finished spans go: to the store, for our own views, and to the export.
+import type { FinishedSpans, SpanContext } from '../../shared/finished.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Span, SpanLink } from '../../shared/model.ts';
+import { addNote } from './markers.ts';
+import type { RootSpan, SessionState, ThreadState, TurnState } from './state.ts';
+import type { World } from './world.ts';
+
+export function contextOf({ view }: SessionState, thread?: ThreadState): SpanContext {
+  return {
+    sessionId: view.id,
+    client: view.client,
+    host: view.host,
+    label: view.label,
+    isSample: view.isSample,
+    codexVersion: view.codexVersion ?? undefined,
+    threadId: thread?.view.id,
+    model: thread?.view.model ?? undefined,
+    provider: thread?.view.provider ?? undefined,
+    cwd: thread?.view.cwd ?? undefined,
+  };
+}
+
+export const linkTo = ({ trace, spanId }: RootSpan, relation: SpanLink['relation']): SpanLink => ({
+  traceId: trace.traceId,
+  spanId,
+  relation,
+});
+
+/** Adds to the turn's open group where it can, so that the outbox gets one row for many spans. */
+export function exportInTurn(world: World, turn: TurnState, span: Span): FinishedSpans {
+  let group = world.changes.exports.at(-1);
+  if (group?.turnSpanId !== turn.view.spanId || group.trace !== turn.trace || group.ended) {
+    group = { trace: turn.trace, context: turn.context, turnSpanId: turn.view.spanId, spans: [] };
+    world.changes.exports.push(group);
+  }
+  group.spans.push(span);
+  return group;
+}
+
+export function finishSpan(world: World, turn: TurnState, span: Span, endMs: number): void {
+  if (turn.view.spanCount >= LIMITS.spansPerTurn) {
+    addNote(turn, `Only its first ${LIMITS.spansPerTurn} spans are kept. Its time and tokens are complete.`);
+    return;
+  }
+  span.endMs = Math.max(span.startMs, endMs);
+  turn.view.spanCount++;
+  const spans = world.changes.spansByTurn.get(turn);
+  if (spans) spans.push(span);
+  else world.changes.spansByTurn.set(turn, [span]);
+  exportInTurn(world, turn, span);
+}
+
+export function abandonSpan(world: World, turn: TurnState, span: Span, atMs: number): void {
+  span.outcome = 'unfinished';
+  finishSpan(world, turn, span, atMs);
+}
