@@ -79,6 +79,7 @@ export const MIGRATIONS: readonly string[] = [
     position INTEGER NOT NULL,
     PRIMARY KEY (code, position)
   ) STRICT, WITHOUT ROWID;
+  CREATE INDEX turn_diagnoses_turn ON turn_diagnoses (position);
   CREATE VIRTUAL TABLE turn_search USING fts5 (text, content = '', contentless_delete = 1, detail = none);
 
   -- The spans of one turn that one commit stored, as a JSON array. Ids only grow, so they serve as a cursor.
