@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { StateFolder } from './state-folder.ts';
 
-export type Setting = { value: string; source: 'environment' | 'settings.env' };
+export type Setting = { value: string; source: 'flag' | 'environment' | 'settings.env' };
 /** By upper-case name. Never merged into `process.env`, which children inherit. */
 export type Settings = Map<string, Setting>;
 

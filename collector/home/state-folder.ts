@@ -8,6 +8,7 @@ export type StateFolder = {
   collectorFile: string;
   tokensFile: string;
   storeFile: string;
+  lockFile: string;
   spoolFolder: string;
   tapLogFile: string;
 };
@@ -19,6 +20,7 @@ export function stateFolderAt(root: string): StateFolder {
     collectorFile: join(root, 'collector.json'),
     tokensFile: join(root, 'tokens.json'),
     storeFile: join(root, 'turnscope.sqlite'),
+    lockFile: join(root, 'collector.lock'),
     spoolFolder: join(root, 'spool'),
     tapLogFile: join(root, 'tap.log'),
   };

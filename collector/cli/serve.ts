@@ -1,0 +1,24 @@
+import { readSettings } from '../home/settings.ts';
+import { findStateFolder } from '../home/state-folder.ts';
+import { FLAG_SETTINGS } from './serve/options.ts';
+import { startCollector } from './serve/start-collector.ts';
+
+export type ServeFlags = Partial<Record<keyof typeof FLAG_SETTINGS, string>>;
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  const folder = findStateFolder();
+  const settings = readSettings(folder);
+  for (const [flag, name] of Object.entries(FLAG_SETTINGS)) {
+    const value = flags[flag as keyof ServeFlags];
+    if (value !== undefined) settings.set(name, { value: value.trim(), source: 'flag' });
+  }
+
+  const collector = await startCollector({ folder, settings });
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, collector.stop);
+  console.log(`turnscope is listening on ${collector.url}, with its state in ${folder.root}`);
+  console.log(`Dashboard: ${collector.signInUrl}`);
+  console.log('Attach a client: turnscope wrap -- codex app-server');
+  await collector.stopped;
+  // The SDK's exporter has a retry timer that cannot be cancelled.
+  process.exit();
+}

@@ -1,0 +1,142 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { getRequestListener } from '@hono/node-server';
+import manifest from '../../../package.json' with { type: 'json' };
+import type { Health } from '../../../shared/api.ts';
+import { createBoard } from '../../engine/board.ts';
+import { createEngine, finishedIn } from '../../engine/engine.ts';
+import { startAlerts } from '../../export/alerts.ts';
+import { startTelemetry } from '../../export/telemetry.ts';
+import type { CollectorFile } from '../../home/collector-address.ts';
+import type { Settings } from '../../home/settings.ts';
+import type { StateFolder } from '../../home/state-folder.ts';
+import { createApp } from '../../http/app.ts';
+import { explainStoreError, openDatabase } from '../../store/database.ts';
+import { localityOf } from '../../tap/locality.ts';
+import { forgetSpooled } from '../../tap/spool.ts';
+import { readUntracedLaunches } from '../../tap/untraced-launches.ts';
+import { startChores } from './chores.ts';
+import { claimFolder } from './claim-folder.ts';
+import { loadIdentity, writePrivateJson } from './identity.ts';
+import { listen } from './listen.ts';
+import { readCollectorOptions } from './options.ts';
+
+export type CollectorSetup = { folder: StateFolder; settings: Settings; isDemo?: boolean };
+export type Collector = { url: string; signInUrl: string; stop: () => Promise<void>; stopped: Promise<void> };
+
+/** Each part adds how to close it; they close in reverse. */
+type Closers = (() => unknown)[];
+
+const LAUNCHES_REREAD_MS = 2000;
+
+const log = (line: string): void => console.error(`${new Date().toISOString()} ${line}`);
+
+async function assemble(
+  { folder, settings, isDemo = false }: CollectorSetup,
+  closers: Closers,
+  stop: () => void,
+): Promise<CollectorFile> {
+  const options = readCollectorOptions(settings);
+  closers.push(claimFolder(folder));
+  // Before the store is opened, so that a port in use leaves it untouched.
+  const { server, url } = await listen(options.host, options.port);
+  const closeServer = (): void => server.close().closeAllConnections();
+  closers.push(closeServer);
+  const database = openDatabase(folder.storeFile);
+  closers.push(() => database.close());
+
+  const identity = loadIdentity(folder);
+  const { readToken = identity.readToken, sendToken = identity.sendToken, publicUrl } = options;
+  const { version } = manifest;
+  const here = localityOf(folder);
+  let engine: ReturnType<typeof createEngine>;
+  try {
+    engine = createEngine({
+      database,
+      delays: options.delays,
+      enqueueExports: (spans) => telemetry.enqueue(spans),
+      log,
+    });
+  } catch (error) {
+    throw explainStoreError(error, folder.storeFile);
+  }
+
+  let untracedLaunches = readUntracedLaunches(folder);
+  const rereading = setInterval(() => {
+    untracedLaunches = readUntracedLaunches(folder);
+  }, LAUNCHES_REREAD_MS);
+  closers.push(() => clearInterval(rereading));
+  const board = createBoard(
+    engine,
+    (): Health => ({
+      version,
+      isDemo,
+      traceUrlTemplate: options.traceUrlTemplate ?? null,
+      export: telemetry.health(),
+      storeError: engine.storeError(),
+      untracedLaunches,
+    }),
+  );
+
+  const values = Object.fromEntries([...settings].map(([name, { value }]) => [name, value]));
+  const { instanceId } = identity;
+  const telemetry = await startTelemetry({ settings: values, database, instanceId, version, board: board.read, log });
+  closers.push(telemetry.stop, engine.commit);
+  engine.onCommit((changes) => telemetry.record(finishedIn(changes)));
+  if (options.alerts) {
+    closers.push(
+      startAlerts({ ...options.alerts, dashboardUrl: publicUrl ?? url, database, board: board.read, log }).stop,
+    );
+  }
+  const chores = startChores({ engine, board, folder, here, retention: options.retention, log });
+  closers.push(chores.stop, closeServer);
+
+  const ownHosts = [url, publicUrl].flatMap((address) => (address ? new URL(address).hostname : []));
+  const app = createApp({
+    engine,
+    board,
+    access: {
+      readToken,
+      sendToken,
+      allowedHosts: [...options.allowedHosts, ...ownHosts],
+      publicOrigin: publicUrl && new URL(publicUrl).origin,
+    },
+    locality: here.locality,
+    dashboardFolder: join(import.meta.dirname, 'dashboard'),
+    scrapeMetrics: telemetry.scrape,
+    flush: () => chores.catchUp().then(telemetry.flush),
+    forgetSpooled: (filter) => forgetSpooled(folder, filter),
+    stop,
+    log,
+  });
+  // A request that came before there was a listener would never be answered.
+  server.closeAllConnections();
+  server.on('request', getRequestListener(app.fetch));
+
+  const address: CollectorFile = { url, pid: process.pid, readToken, sendToken };
+  writePrivateJson(folder.collectorFile, address);
+  closers.push(() => rmSync(folder.collectorFile, { force: true }));
+  return address;
+}
+
+export async function startCollector(setup: CollectorSetup): Promise<Collector> {
+  const closers: Closers = [];
+  let requestStop = (): void => {};
+  const stopped = new Promise<void>((resolve) => {
+    requestStop = resolve;
+  }).then(async () => {
+    for (const close of closers.reverse()) await close();
+  });
+  const stop = (): Promise<void> => {
+    requestStop();
+    return stopped;
+  };
+
+  try {
+    const { url, readToken } = await assemble(setup, closers, stop);
+    return { url, signInUrl: `${url}/#token=${encodeURIComponent(readToken)}`, stop, stopped };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
