@@ -5,6 +5,7 @@ import { UserError } from '../../shared/user-error.ts';
 import { type CollectorAddress, findCollector, readCollectorFile } from '../home/collector-address.ts';
 import { readSettings } from '../home/settings.ts';
 import { findStateFolder, type StateFolder } from '../home/state-folder.ts';
+import { isOurProcessAlive } from '../tap/processes.ts';
 
 const READ_TIMEOUT_MS = 10_000;
 /** Forgetting a large store takes a while. */
@@ -32,12 +33,8 @@ export type Api = CollectorAddress & {
 
 /** A collector that was killed leaves its file behind, and its port may be another program's by now. */
 export function isCollectorRunning(folder: StateFolder): boolean {
-  const pid = readCollectorFile(folder)?.pid;
-  try {
-    return pid !== undefined && pid > 0 && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  const file = readCollectorFile(folder);
+  return file !== null && isOurProcessAlive(file.pid);
 }
 
 export function connect(folder: StateFolder = findStateFolder()): Api {

@@ -15,6 +15,14 @@ export function addCommands(program: Command): void {
 
   program.commandsGroup('Collect:');
 
+  command('serve', 'run the collector and its dashboard', 'serve', 'serve --port 0 --stall-after 2m')
+    .option('--port <number>', 'the port to listen on, or 0 for a free one (default: 7420)')
+    .option('--host <address>', 'the address to listen on (default: loopback only)')
+    .option('--stall-after <duration>', 'one delay for every diagnosis and signal, such as 90s')
+    .option('--notify-url <url>', 'a webhook to tell when a turn needs a person or is stuck')
+    .option('--notify-after <duration>', 'how long that must last before the webhook is told')
+    .action(async (flags) => (await import('./serve.ts')).serve(flags));
+
   command('wrap', 'run an app-server behind a tap', 'wrap -- codex app-server')
     .usage('-- <command...>')
     .argument('<command...>', 'the app-server and its arguments, which are passed on unchanged')
@@ -24,6 +32,11 @@ export function addCommands(program: Command): void {
   command('stop', 'stop the collector', 'stop').action(async () => (await import('./stop.ts')).stop());
 
   program.commandsGroup('Look:');
+
+  command('demo', 'play sample sessions in a throwaway collector', 'demo', 'demo --port 7421 --export')
+    .option('--port <number>', 'the port to listen on, or 0 for a free one', '0')
+    .option('--export', 'send the samples to the backend in your OTEL_* settings')
+    .action(async (flags) => (await import('./demo.ts')).demo(flags));
 
   command('open', 'open the dashboard in a browser, signed in', 'open', 'open --print')
     .option('--print', 'only print the sign-in link')
