@@ -1,6 +1,6 @@
 export const NEWLINE = 0x0a;
 
-export type LineHandlers = {
+type LineHandlers = {
   /** `end` is before the newline, which only the stream's last line can lack. */
   line: (bytes: Buffer, start: number, end: number, hasNewline: boolean) => void;
   /** Gets a line that is over the limit piece by piece, newline included. */

@@ -223,6 +223,7 @@ export const NOTIFICATIONS: Record<string, { read: Reader; silences?: TapEvent['
 
 export const ASK_RESOLVED_METHOD = 'serverRequest/resolved';
 const MESSAGE_DELTA_METHOD = 'item/agentMessage/delta';
+const COMMAND_DELTA_METHOD = 'item/commandExecution/outputDelta';
 
 export const DELTA_METHODS = new Set([
   MESSAGE_DELTA_METHOD,
@@ -230,7 +231,7 @@ export const DELTA_METHODS = new Set([
   'item/reasoning/summaryTextDelta',
   'item/reasoning/summaryPartAdded',
   'item/reasoning/textDelta',
-  'item/commandExecution/outputDelta',
+  COMMAND_DELTA_METHOD,
   'item/fileChange/outputDelta',
   'item/fileChange/patchUpdated',
   'item/mcpToolCall/progress',
@@ -245,7 +246,8 @@ export function readDelta(params: unknown): { source: DeltaSource; length: numbe
   return { source: { key, ...turn, itemId }, length: textOf(fields.delta)?.length ?? 0 };
 }
 
-export function eventSilencedBy(optOut: string): TapEvent['type'] | undefined {
+export function eventSilencedBy(optOut: string): TapEvent['type'] | 'command-output' | undefined {
+  if (optOut === COMMAND_DELTA_METHOD) return 'command-output';
   if (optOut === MESSAGE_DELTA_METHOD) return 'deltas';
   return optOut === ASK_RESOLVED_METHOD ? 'ask-resolved' : lookUp(NOTIFICATIONS, optOut)?.silences;
 }

@@ -51,9 +51,15 @@ export class Requests {
 
   sent(id: string, method: string, wireParams: unknown, trace: TraceContext): void {
     if (this.#openCount >= LIMITS.openRequestsPerSession) {
+      // An overloaded Codex never answers some, and keeping those would shut new ones out for good.
+      this.#queue.count({
+        type: 'dropped',
+        count: this.#openCount,
+        detail: 'too many requests were open to follow them',
+      });
+      this.#open.clear();
+      this.#openCount = 0;
       this.#hasForgotten = true;
-      this.#queue.count({ type: 'dropped', count: 1, detail: 'too many requests were open to follow another' });
-      return;
     }
     let intent = lookUp(INTENTS, method);
     if (intent === 'initialize' && this.#isInitialized) intent = undefined;

@@ -50,6 +50,10 @@ describe('recordings', () => {
 
   test('an opt-out names the events that it silences', () => {
     expect(played('0.177.4/opt-out-turn-completed', 'client')[0].unseen).toEqual(['turn-completed']);
+    const session = bareTap();
+    const optOutNotificationMethods = ['item/commandExecution/outputDelta', 'item/agentMessage/delta', 'warning'];
+    session.client({ id: 0, method: 'initialize', params: { capabilities: { optOutNotificationMethods } } });
+    expect(session.eventsOfType('client')[0].unseen).toEqual(['command-output', 'deltas']);
   });
 
   test.each(['subagent', 'subagent-v2'])('%s links the child to its parent, with its model', (name) => {
@@ -119,11 +123,15 @@ describe('ids', () => {
     expect(session.eventsOfType('anomaly')).toHaveLength(2);
   });
 
-  test('past the limit of open requests they are counted as dropped, and their replies raise no alarm', () => {
+  test('at the limit, open requests are given up and counted, their replies raise no alarm, and new ones are followed', () => {
     const session = bareTap();
     for (let id = 0; id < LIMITS.openRequestsPerSession + 3; id++) session.client({ id, method: 'thread/list' });
+    session.server({ id: 0, result: {} });
     session.server({ id: LIMITS.openRequestsPerSession, result: {} });
-    expect(session.events().filter(({ type }) => type !== 'request')).toMatchObject([{ type: 'dropped', count: 3 }]);
+    expect(session.events().filter(({ type }) => type !== 'request')).toMatchObject([
+      { type: 'dropped', count: LIMITS.openRequestsPerSession },
+      { type: 'response', id: `${LIMITS.openRequestsPerSession}` },
+    ]);
   });
 });
 

@@ -17,7 +17,7 @@ const BATCH_FILE = /^\d+-(\d+)\.json$/;
 
 /** `isBehind` says that more of the same session's batches follow. */
 type Deliver = (batchJson: string, isBehind: boolean) => Promise<void>;
-export type ForgetFilter = { threadIds: string[] } | { beforeMs: number };
+type ForgetFilter = { threadIds: string[] } | { beforeMs: number };
 
 function unlessGone<Value>(act: () => Value): Value | undefined {
   try {
