@@ -13,9 +13,5 @@ export async function forget(thread: string | undefined, flags: { before?: strin
   }
   const { turns } = await connect().post<{ turns: number }>('/api/forget', { threadId, beforeMs });
   if (beforeMs !== undefined) printLine(`Forgot ${plural(turns, 'turn')} from before ${clockTime(beforeMs, 0)}.`);
-  else if (turns) printLine(`Forgot thread ${threadId} and its ${plural(turns, 'turn')}.`);
-  else
-    throw new UserError(
-      `No turns are stored for a thread "${threadId}". \`turnscope why TURN\` shows a turn's whole thread id.`,
-    );
+  else printLine(`Forgot thread ${threadId} and its ${plural(turns, 'turn')}.`);
 }

@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../shared/user-error.ts';
 import { readCollectorFile } from '../home/collector-address.ts';
 import { readSettings } from '../home/settings.ts';
 import { findStateFolder } from '../home/state-folder.ts';
-import { connect, isCollectorRunning, NoCollectorError } from './api-client.ts';
+import { isOurProcessAlive } from '../tap/processes.ts';
+import { type Api, connect, isCollectorRunning, NoCollectorError } from './api-client.ts';
 import { printLine } from './terminal/print.ts';
 
 const PATIENCE_MS = 30_000;
@@ -15,15 +17,8 @@ export async function stop(): Promise<void> {
     return printLine('No collector is running.');
   }
   const api = connect(folder);
-  // A service manager may start the next one at once, so it is this process that must go.
-  const pid = readCollectorFile(folder)?.pid;
-  const isGone = async (): Promise<boolean> =>
-    api.isLocal
-      ? !isCollectorRunning(folder) || readCollectorFile(folder)?.pid !== pid
-      : api.get('/api/health').then(
-          () => false,
-          (error) => error instanceof NoCollectorError,
-        );
+  const pid = api.isLocal ? readCollectorFile(folder)?.pid : undefined;
+  const isGone = async (): Promise<boolean> => (pid ? hasExited(pid) : isSilent(api));
 
   await api.post('/api/stop');
   for (const deadlineMs = Date.now() + PATIENCE_MS; !(await isGone()); await sleep(POLL_MS)) {
@@ -33,3 +28,19 @@ export async function stop(): Promise<void> {
   }
   printLine('The collector has stopped.');
 }
+
+/** Only then are its port and its store free. A process keeps its id until its parent asks how it ended. */
+function hasExited(pid: number): boolean {
+  if (process.platform !== 'linux') return !isOurProcessAlive(pid);
+  try {
+    return /^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+  } catch {
+    return true;
+  }
+}
+
+const isSilent = (api: Api): Promise<boolean> =>
+  api.get('/api/health').then(
+    () => false,
+    (error) => error instanceof NoCollectorError,
+  );
