@@ -24,7 +24,7 @@ test('a session says where it runs, and leaves no spool when the collector took 
   const tap = connectStdio(tapped(ANSWERING), { env: { TURNSCOPE_HOME: home, TURNSCOPE_SAMPLE: '1' } });
   await tap.client.request('thread/list');
   await until(() => typesOf(receiver.events()).includes('response'));
-  expect(spoolSize(stateFolderAt(home)).batches).toBe(0);
+  await until(() => spoolSize(stateFolderAt(home)).batches === 0);
   expect(receiver.batches[0].session).toMatchObject({
     label: 'TICKET-7',
     isSample: true,

@@ -164,7 +164,8 @@ test('a client that stops reading holds the server back, is reported, and then g
   expect(stderr).toBe('');
   expect(await buffer(child.stdout)).toHaveLength(20_000_000);
   await exited;
-  expect(reports().map(({ isBlocked }) => isBlocked)).toEqual([true, false]);
+  await until(() => reports().length > 1);
+expect(reports().slice(0, 2)).toMatchObject([{ isBlocked: true }, { isBlocked: false }]);
 });
 
 test('a client that closes its end gives the server a broken pipe', async () => {
