@@ -165,7 +165,7 @@ test('a client that stops reading holds the server back, is reported, and then g
   expect(await buffer(child.stdout)).toHaveLength(20_000_000);
   await exited;
   await until(() => reports().length > 1);
-expect(reports().slice(0, 2)).toMatchObject([{ isBlocked: true }, { isBlocked: false }]);
+  expect(reports().slice(0, 2)).toMatchObject([{ isBlocked: true }, { isBlocked: false }]);
 });
 
 test('a client that closes its end gives the server a broken pipe', async () => {
