@@ -35,7 +35,8 @@ function DurationFilter({ name, label, example }: { name: string; label: string;
       {label}
       <input
         value={text}
-        placeholder={example}
+        placeholder="any"
+        title={`A duration, such as ${example}`}
         aria-invalid={isUnreadable}
         onInput={({ currentTarget }) => setText(currentTarget.value)}
       />
@@ -104,8 +105,8 @@ export function FilterBar(): VNode {
           <MomentFilter name="toMs" label="To" />
         </>
       )}
-      <DurationFilter name="longer" label="At least" example="30s" />
-      <DurationFilter name="shorter" label="At most" example="5m" />
+      <DurationFilter name="longer" label="Min duration" example="30s" />
+      <DurationFilter name="shorter" label="Max duration" example="5m" />
       {LINKED_FILTERS.map((name) => {
         const value = filters[name];
         return (

@@ -11,11 +11,11 @@ const FORMATS: Record<Panel['unit'], (value: number) => string> = {
   mean: (value) => value.toFixed(1),
 };
 
-function Key({ line: { name, colour, dash } }: { line: Line }): VNode {
+function Key({ line: { name, colour, shape, opacity, dash } }: { line: Line }): VNode {
   return (
     <span class="chart-key">
-      <svg viewBox="0 0 14 2" aria-hidden="true">
-        <path d="M0 1h14" stroke-dasharray={dash?.join(' ')} style={{ stroke: `var(${colour})` }} />
+      <svg viewBox="0 0 12 8" aria-hidden="true" opacity={opacity} stroke-width={shape === 'bars' ? 8 : 2}>
+        <path d="M0 4h12" stroke-dasharray={dash?.join(' ')} style={{ stroke: `var(${colour})` }} />
       </svg>
       <span class="clip">{name}</span>
     </span>
@@ -94,7 +94,7 @@ export function ChartCard(props: Omit<PlotProps, 'onHover'>): VNode {
         </h2>
         {step !== null && <time class="faint">{formatMoment(range.fromMs + step * range.stepMs)}</time>}
         {peak !== null && (
-          <button type="button" class="link faint" onClick={() => onPick(peak)}>
+          <button type="button" class="faint" onClick={() => onPick(peak)}>
             Turns at the peak
           </button>
         )}

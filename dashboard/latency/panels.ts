@@ -10,6 +10,8 @@ export type Line = {
   values: (number | null)[];
   /** A custom property of the theme. */
   colour: string;
+  shape?: 'area' | 'bars';
+  opacity?: number;
   dash?: number[];
   /** Of the whole range. */
   overall?: Percentiles;
@@ -36,7 +38,13 @@ const LATENCY_PANELS: [metric: LatencyMetric, title: string, sort: Panel['sort']
   ['tool', 'Tool time, by tool', 'tool', '--tool'],
   ['rpc', 'RPC latency, by method', 'duration', '--series-0'],
 ];
-const PERCENTILE_DASHES: Record<Percentile, number[] | undefined> = { p50: undefined, p95: [5, 3], p99: [1, 3] };
+type Look = Pick<Line, 'colour' | 'shape' | 'opacity' | 'dash'>;
+
+const PERCENTILE_LOOKS: Record<Percentile, Partial<Look>> = {
+  p50: { shape: 'area' },
+  p95: { opacity: 0.55 },
+  p99: { opacity: 0.55, dash: [2, 2] },
+};
 const SERIES_COLOUR_COUNT = 7;
 const UNGROUPED = 'all';
 
@@ -44,7 +52,7 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 const isUngrouped = (series: { name: string }[]): boolean => series.length === 1 && series[0]?.name === UNGROUPED;
 
 /** Colours go by name, so a line keeps its own when the ranking changes. */
-function seriesLook(name: string, series: { name: string }[]): Pick<Line, 'name' | 'colour' | 'dash'> {
+function seriesLook(name: string, series: { name: string }[]): Look & { name: string } {
   const index = series.filter((other) => other.name < name).length;
   return {
     name,
@@ -65,7 +73,7 @@ function latencyPanels({ latency }: Charts, percentile: Percentile): Panel[] {
           name,
           colour,
           overall,
-          dash: PERCENTILE_DASHES[name],
+          ...PERCENTILE_LOOKS[name],
           values: valuesOf(points, name),
         })),
       );
@@ -80,10 +88,12 @@ function latencyPanels({ latency }: Charts, percentile: Percentile): Panel[] {
   });
 }
 
-function countLines(series: CountSeries[], name: string, colour: string, dash?: number[]): Line[] {
+/** Bars, one in front of another. Groups become lines, told apart by colour, and their figures by `dash`. */
+function countLines(series: CountSeries[], name: string, { dash, ...look }: Look): Line[] {
   return series.map(({ name: group, values }) => ({
-    ...(isUngrouped(series) ? { name, colour } : { ...seriesLook(group, series), name: `${name}: ${group}` }),
-    dash,
+    ...(isUngrouped(series)
+      ? { name, shape: 'bars', ...look }
+      : { ...seriesLook(group, series), name: `${name}: ${group}`, dash }),
     values,
     total: sum(values),
   }));
@@ -91,12 +101,16 @@ function countLines(series: CountSeries[], name: string, colour: string, dash?: 
 
 export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
   const { counts, load } = charts;
-  const signalLines = counts.signals.map(({ name, values }) => ({
-    ...seriesLook(name, counts.signals),
-    name: sentenceCase(name),
-    values,
-    total: sum(values),
-  }));
+  const signalLines = counts.signals.map(
+    ({ name, values }): Line => ({
+      ...seriesLook(name, counts.signals),
+      name: sentenceCase(name),
+      shape: 'bars',
+      opacity: 0.7,
+      values,
+      total: sum(values),
+    }),
+  );
   return [
     ...latencyPanels(charts, percentile),
     {
@@ -106,8 +120,8 @@ export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
       sort: 'duration',
       isByOverlap: true,
       lines: [
-        { name: 'Running', colour: '--series-0', values: load.running },
-        { name: 'Of those, waiting', colour: '--waiting', dash: [5, 3], values: load.waiting },
+        { name: 'Running', colour: '--series-6', shape: 'area', values: load.running },
+        { name: 'Of those, waiting', colour: '--waiting', shape: 'area', values: load.waiting },
       ],
     },
     {
@@ -116,8 +130,8 @@ export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
       unit: 'count',
       sort: 'duration',
       lines: [
-        ...countLines(counts.turns, 'Ended', '--series-0'),
-        ...countLines(counts.failed, 'Failed or lost', '--error', [5, 3]),
+        ...countLines(counts.turns, 'Ended', { colour: '--other' }),
+        ...countLines(counts.failed, 'Failed or lost', { colour: '--error', dash: [5, 3] }),
       ],
     },
     { id: 'signals', title: 'Signals', unit: 'count', sort: 'duration', isByOverlap: true, lines: signalLines },
@@ -127,9 +141,9 @@ export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
       unit: 'count',
       sort: 'tokens',
       lines: [
-        ...countLines(counts.inputTokens, 'Input', '--series-0'),
-        ...countLines(counts.cachedInputTokens, 'Cached input', '--series-6', [1, 3]),
-        ...countLines(counts.outputTokens, 'Output', '--series-1', [5, 3]),
+        ...countLines(counts.inputTokens, 'Input', { colour: '--model', opacity: 0.35 }),
+        ...countLines(counts.cachedInputTokens, 'Cached input', { colour: '--model', opacity: 0.7, dash: [2, 2] }),
+        ...countLines(counts.outputTokens, 'Output', { colour: '--series-0', dash: [5, 3] }),
       ],
     },
   ];

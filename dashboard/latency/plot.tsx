@@ -7,7 +7,7 @@ import { formatCount } from '../../shared/format.ts';
 import { formatOffset, ROUND_STEPS_MS } from '../ui/duration-axis.ts';
 import { theme } from '../ui/media.ts';
 import { formatDay } from '../ui/words.ts';
-import { nearestFilledStep, type Panel } from './panels.ts';
+import { type Line, nearestFilledStep, type Panel } from './panels.ts';
 
 const HEIGHT_PX = 164;
 const SNAP_PX = 16;
@@ -26,9 +26,38 @@ function timeLabel(atMs: number, tickMs: number): string {
   return time.startsWith('00:00:00') ? formatDay(atMs) : time.slice(0, tickMs < 60_000 ? 8 : 5);
 }
 
+const themed = (property: string): string => getComputedStyle(document.documentElement).getPropertyValue(property);
+
+/** Samples with no neighbour, which no line would show. */
+const lonePoints = (values: ArrayLike<number | null | undefined>): number[] =>
+  Array.from(values, (_, index) => index).filter(
+    (index) => values[index] != null && values[index - 1] == null && values[index + 1] == null,
+  );
+
+function seriesOptions({ colour, shape, opacity = 1, dash }: Line): uPlot.Series {
+  const ink = themed(colour);
+  if (shape === 'bars') {
+    return {
+      stroke: ink,
+      fill: ink,
+      alpha: opacity,
+      width: 0,
+      points: { show: false },
+      paths: uPlot.paths.bars?.({ size: [0.75, 24] }),
+    };
+  }
+  return {
+    stroke: ink,
+    fill: shape === 'area' ? `${ink}1f` : undefined,
+    alpha: opacity,
+    width: 1.5,
+    dash: dash?.map((lengthPx) => lengthPx * devicePixelRatio),
+    points: { show: false, size: 4, fill: ink, filter: ({ data }, index) => lonePoints(data[index] ?? []) },
+  };
+}
+
 function plotOptions(element: HTMLElement, latest: { current: PlotProps }): uPlot.Options {
   const { unit, lines } = latest.current.panel;
-  const themed = (property: string): string => getComputedStyle(document.documentElement).getPropertyValue(property);
   const axis = { stroke: themed('--ink-faint'), font: `11px ${themed('--sans')}`, ticks: { show: false } };
   return {
     width: element.clientWidth,
@@ -57,21 +86,7 @@ function plotOptions(element: HTMLElement, latest: { current: PlotProps }): uPlo
         values: (_, ticks) => ticks.map(unit === 'duration' ? formatOffset : formatCount),
       },
     ],
-    series: [
-      {},
-      ...lines.map(({ colour, dash }) => ({
-        stroke: themed(colour),
-        width: 1.5,
-        dash: dash?.map((lengthPx) => lengthPx * devicePixelRatio),
-        points: {
-          show: false,
-          size: 4,
-          fill: themed(colour),
-          // A sample with no neighbour has no line to show it.
-          filter: ({ data }: uPlot, index: number): number[] => lonePoints(data[index] ?? []),
-        },
-      })),
-    ],
+    series: [{}, ...lines.map(seriesOptions)],
     cursor: {
       y: false,
       sync: { key: 'latency', filters: { pub: (type) => type === 'mousemove' || type === 'mouseleave' } },
@@ -95,11 +110,6 @@ function plotOptions(element: HTMLElement, latest: { current: PlotProps }): uPlo
   };
 }
 
-const lonePoints = (values: ArrayLike<number | null | undefined>): number[] =>
-  Array.from(values, (_, index) => index).filter(
-    (index) => values[index] != null && values[index - 1] == null && values[index + 1] == null,
-  );
-
 function plotData({ panel, range: { fromMs, toMs, stepMs } }: PlotProps): uPlot.AlignedData {
   const middlesMs = Array.from(
     { length: Math.round((toMs - fromMs) / stepMs) },
@@ -113,7 +123,7 @@ export function Plot(props: PlotProps): VNode {
   const plotRef = useRef<uPlot>(null);
   const latest = useRef(props);
   latest.current = props;
-  const look = JSON.stringify([theme.value, props.panel.lines.map(({ colour, dash }) => [colour, dash])]);
+  const look = JSON.stringify([theme.value, props.panel.lines.map(({ name, colour }) => [name, colour])]);
 
   useLayoutEffect(() => {
     const element = elementRef.current;

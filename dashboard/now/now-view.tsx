@@ -104,7 +104,7 @@ function Overview({ current }: { current: IndexedBoard }): VNode {
       >
         {(turn, isGone) => <FinishedEntry key={turn.id} turn={turn} isGone={isGone} />}
       </Shelf>
-      <Shelf title="Notices" rows={shelves.notice} firstRows={2}>
+      <Shelf title="Notices" rows={shelves.notice} firstRows={3}>
         {entry}
       </Shelf>
       <Shelf title="Snoozed or dismissed" rows={shelves.muted} firstRows={0}>

@@ -17,7 +17,7 @@ export function SessionList({ current, count }: { current: IndexedBoard; count: 
     useMemo(() => sessionRows(current, filter), [current, filter]),
     (row) => row.key,
   );
-  const rowPx = isNarrow.value ? 104 : 52;
+  const rowPx = isNarrow.value ? 116 : 52;
   const { listRef, indexes } = useVirtualRows(rows.length, rowPx);
 
   return (

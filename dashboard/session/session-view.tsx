@@ -77,13 +77,13 @@ function SessionBody({ session, threads, openRequests }: SessionDetail): VNode {
       <div class="card overview">
         <dl class="figures">
           <Fact name="Codex version">{session.codexVersion ?? UNKNOWN}</Fact>
-          <Fact name="Client version">{session.clientVersion ?? UNKNOWN}</Fact>
           <Fact name="Open requests">{session.openRequestCount}</Fact>
           {session.rateLimits.map((limit) => (
             <RateLimitFigure key={limit.name} limit={limit} />
           ))}
         </dl>
         <dl class="facts">
+          <Fact name="Client version">{session.clientVersion}</Fact>
           <Fact name="Connection">
             <Dotted parts={[MODE_NAMES[session.mode], `experimental API ${session.experimentalApi ? 'on' : 'off'}`]} />
           </Fact>

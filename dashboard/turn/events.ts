@@ -33,7 +33,7 @@ export function turnEvents({ turn, markers, pastDiagnoses }: TurnTrack): TimedEv
         name: DIAGNOSIS_NAMES[code],
         kind: 'diagnosis',
         tone: LEVEL_TONES[level],
-        text: cause,
+        text: level === 'needs-you' && quote ? undefined : cause,
         quote,
       }),
     ),

@@ -12,9 +12,10 @@ function runsOf(changes: Int32Array): Stretch[] {
   let openCount = 0;
   let runFrom = 0;
   changes.forEach((change, cell) => {
-    if (openCount === 0) runFrom = cell;
+    const wasBusy = openCount > 0;
+    if (!wasBusy) runFrom = cell;
     openCount += change;
-    if (openCount === 0 && change !== 0) runs.push([runFrom / CELLS, cell / CELLS]);
+    if (wasBusy && openCount <= 0) runs.push([runFrom / CELLS, cell / CELLS]);
   });
   return runs;
 }
@@ -22,17 +23,19 @@ function runsOf(changes: Int32Array): Stretch[] {
 /** When each lane is busy, in a bounded number of stretches however many spans there are. */
 export function laneStretches(rows: Row[], whole: TimeWindow): Stretch[][] {
   const changesByLane = new Map<Lane | 'other', Int32Array>(LANES.map((lane) => [lane, new Int32Array(CELLS + 1)]));
-  function cover(lane: Lane | 'other', fromMs: number, toMs: number): void {
+  function cover(lane: Lane | 'other', fromMs: number, toMs: number, count: number): void {
     const changes = changesByLane.get(lane);
     if (!changes) return;
     const first = Math.min(CELLS - 1, Math.floor(fractionAt(whole, fromMs) * CELLS));
     const afterLast = Math.min(CELLS, Math.max(first + 1, Math.round(fractionAt(whole, toMs) * CELLS)));
-    changes[first] = (changes[first] ?? 0) + 1;
-    changes[afterLast] = (changes[afterLast] ?? 0) - 1;
+    changes[first] = (changes[first] ?? 0) + count;
+    changes[afterLast] = (changes[afterLast] ?? 0) - count;
   }
-  for (const { span } of rows) {
+  for (const { span, waits } of rows) {
     const endMs = span.backgroundAtMs ?? span.endMs ?? whole.toMs;
-    cover(span.outcome === 'failed' ? 'error' : partOf(span), span.startMs, endMs);
+    cover(partOf(span), span.startMs, endMs, 1);
+    if (waits) for (const wait of waits) cover('tool', wait.startMs, wait.endMs ?? whole.toMs, -1);
+    if (span.outcome === 'failed') cover('error', span.startMs, endMs, 1);
   }
   return [...changesByLane.values()].map(runsOf);
 }

@@ -65,17 +65,10 @@ test('a dev server that outlives its turn does not stretch the axis', () => {
   expect(measure(rows)).toEqual({ fromMs: 0, toMs: 100, isGrowing: false });
 });
 
-test('the minimap joins spans that touch, and gives failures their own lane', () => {
-  const rows = buildRows([
-    track('root', [span('a', 10), span('b', 20), span('c', 50), span('d', 90, { outcome: 'failed' })]),
-  ]);
-  expect(laneStretches(rows, { fromMs: 0, toMs: 100 })).toEqual([
-    [],
-    [
-      [0.1, 0.3],
-      [0.5, 0.6],
-    ],
-    [],
-    [[0.9, 1]],
-  ]);
+test('the minimap joins spans that touch, takes waits out of tool time, and marks failures', () => {
+  const wait = span('ask', 50, { kind: 'wait', parentId: 'c', endMs: 58 });
+  const spans = [span('a', 10), span('b', 20), span('c', 50), wait, span('d', 90, { outcome: 'failed' })];
+  const [model, tool, waiting, error] = laneStretches(buildRows([track('root', spans)]), { fromMs: 0, toMs: 100 });
+  expect(tool.join(' ')).toBe('0.1,0.3 0.58,0.6 0.9,1');
+  expect([model, waiting, error]).toEqual([[], [[0.5, 0.58]], [[0.9, 1]]]);
 });

@@ -11,6 +11,8 @@ export type Row = {
   depth: number;
   /** Its descendants are this many rows that follow it. */
   descendantCount: number;
+  /** The waits that held this item up. Their time is not the item's own. */
+  waits?: Span[];
 };
 
 function turnSpan({ turn }: TurnTrack): Span {
@@ -47,6 +49,8 @@ export function buildRows(tracks: TurnTrack[]): Row[] {
     const parentId = isTurn ? track.parentSpanId : span.parentId;
     const parentTurnId = isTurn ? track.turn.parentTurnId : track.turn.id;
     row.parent = ((parentId && rowsById.get(parentId)) || turnRows.get(parentTurnId)) ?? root ?? null;
+    if (span.kind === 'wait' && row.parent?.span.kind === 'tool')
+      row.parent.waits = [...(row.parent.waits ?? []), span];
     const siblings = children.get(row.parent);
     if (siblings) siblings.push(row);
     else children.set(row.parent, [row]);
@@ -96,5 +100,5 @@ export function partOf({ kind, name, itemType = name }: Span): TimePart {
 
 export function spanName({ kind, name }: Span): string {
   if (kind === 'wait') return `Waiting for ${name}`;
-  return kind === 'model' ? 'Model' : name;
+  return kind === 'model' ? kind : name;
 }

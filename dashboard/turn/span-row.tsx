@@ -61,29 +61,23 @@ function TurnBar({ row: { span, track }, view }: { row: Row; view: TimeWindow })
   );
 }
 
-function SpanBars({ span, view }: { span: Span; view: TimeWindow }): VNode {
-  const bar = (fromMs: number, toMs: number, look: string): VNode | null => {
+function SpanBars({ row: { span, waits }, view }: { row: Row; view: TimeWindow }): VNode {
+  const { kind, startMs, endMs, backgroundAtMs, outcome, isMeasured } = span;
+  const part = outcome === 'failed' ? 'error' : partOf(span);
+  const bar = (fromMs: number, toMs: number, look: Record<`data-${string}`, unknown>): VNode | null => {
     const at = barIn(view, fromMs, toMs);
     return (
-      at && (
-        <span
-          class="bar"
-          data-part={span.outcome === 'failed' ? 'error' : partOf(span)}
-          data-look={look}
-          style={{ left: percent(at.left), width: percent(at.width) }}
-        />
-      )
+      at && <span class="bar" data-part={part} {...look} style={{ left: percent(at.left), width: percent(at.width) }} />
     );
   };
-  const isOpenEnded = span.endMs === undefined || span.outcome === 'unfinished';
-  if (span.backgroundAtMs === undefined) {
-    const isInferred = span.kind === 'model' && !span.isMeasured;
-    return <>{bar(span.startMs, endOf(span), `${isOpenEnded ? 'open' : 'closed'} ${isInferred ? 'inferred' : ''}`)}</>;
-  }
   return (
     <>
-      {bar(span.startMs, span.backgroundAtMs, 'closed')}
-      {bar(span.backgroundAtMs, endOf(span), 'background')}
+      {bar(startMs, backgroundAtMs ?? endOf(span), {
+        'data-open': backgroundAtMs === undefined && (endMs === undefined || outcome === 'unfinished'),
+        'data-inferred': kind === 'model' && !isMeasured,
+      })}
+      {backgroundAtMs !== undefined && bar(backgroundAtMs, endOf(span), { 'data-look': 'background' })}
+      {waits?.map((wait) => bar(wait.startMs, endOf(wait), { 'data-look': 'held' }))}
     </>
   );
 }
@@ -141,7 +135,7 @@ export function SpanRow({ row, index, topPx, view, tree, isFound }: Props): VNod
         {span.endMs === undefined && <span class="unseen"> so far</span>}
       </div>
       <div role="gridcell" class="span-track">
-        {span.kind === 'turn' ? <TurnBar row={row} view={view} /> : <SpanBars span={span} view={view} />}
+        {span.kind === 'turn' ? <TurnBar row={row} view={view} /> : <SpanBars row={row} view={view} />}
       </div>
     </div>
   );

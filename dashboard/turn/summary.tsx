@@ -7,7 +7,7 @@ import { turnAt } from '../../shared/turn-time.ts';
 import { nowMs } from '../live/clock.ts';
 import { Fact } from '../ui/layout.tsx';
 import { SpendFigures } from '../ui/spend.tsx';
-import { capitalised, formatPercent } from '../ui/words.ts';
+import { capitalised } from '../ui/words.ts';
 
 const MODEL_TIME_HINTS = {
   inferred: 'Inferred from the gaps between items: the wire does not mark model calls',
@@ -43,8 +43,7 @@ export function Summary({ turn, tracks }: { turn: Turn; tracks: TurnTrack[] }): 
                 {part === 'model' && ` (${modelTime})`}
               </dt>
               <dd>
-                <b>{formatDuration(time[`${part}Ms`])}</b>{' '}
-                {durationMs > 0 && <span class="faint">{formatPercent(time[`${part}Ms`] / durationMs)}</span>}
+                <b>{formatDuration(time[`${part}Ms`])}</b>
               </dd>
             </div>
           ))}

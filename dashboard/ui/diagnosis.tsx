@@ -47,20 +47,20 @@ export function DiagnosisCallout({ subject, id, diagnosis }: Props): VNode {
         <span class="muted">
           for <Age sinceMs={sinceMs} />
         </span>
-        <div class="actions">
-          {causeTurnId ? (
-            <a class="button" href={pathOf('turn', causeTurnId)}>
-              Open the sub-agent
-            </a>
-          ) : (
-            <MuteButtons subject={subject} id={id} diagnosis={diagnosis} />
-          )}
-        </div>
       </header>
       <p>
         {cause} <span class="muted">{advice}</span>
       </p>
       {quote && <code class="quote">{quote}</code>}
+      <div class="actions">
+        {causeTurnId ? (
+          <a class="button" href={pathOf('turn', causeTurnId)}>
+            Open the sub-agent
+          </a>
+        ) : (
+          <MuteButtons subject={subject} id={id} diagnosis={diagnosis} />
+        )}
+      </div>
     </Callout>
   );
 }

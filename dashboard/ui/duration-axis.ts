@@ -10,7 +10,8 @@ export const ROUND_STEPS_MS = [
 export function formatOffset(offsetMs: number): string {
   if (offsetMs < 1000) return offsetMs === 0 ? '0' : formatDuration(offsetMs);
   const parts: [amount: number, unit: string][] = [
-    [Math.floor(offsetMs / 3_600_000), 'h'],
+    [Math.floor(offsetMs / 86_400_000), 'd'],
+    [Math.floor(offsetMs / 3_600_000) % 24, 'h'],
     [Math.floor(offsetMs / 60_000) % 60, 'm'],
     [Math.round(offsetMs % 60_000) / 1000, 's'],
   ];
