@@ -33,7 +33,7 @@ export function Attach({ health }: { health: Health }): VNode {
           <ul>
             {health.untracedLaunches.map(({ subcommand, count }) => (
               <li key={subcommand}>
-                <code>codex {subcommand}</code>, {plural(count, 'time')}
+                <code>{subcommand === 'interactive' ? 'codex' : `codex ${subcommand}`}</code>, {plural(count, 'time')}
               </li>
             ))}
           </ul>

@@ -2,6 +2,7 @@ import './span-panel.css';
 import type { VNode } from 'preact';
 import { formatDuration, plural } from '../../shared/format.ts';
 import type { Span, Turn } from '../../shared/model.ts';
+import { toolOwnMs } from '../../shared/tool-time.ts';
 import { pathOf } from '../api/paths.ts';
 import { Button, CopyableId } from '../ui/buttons.tsx';
 import { Fact } from '../ui/layout.tsx';
@@ -34,9 +35,12 @@ function TurnFacts({ turn }: { turn: Turn }): VNode {
 }
 
 function SpanFacts({ span }: { span: Span }): VNode {
-  const { deltas } = span;
+  const { deltas, waitedMs } = span;
+  const ownMs = waitedMs ? toolOwnMs(span) : null;
   return (
     <>
+      <Fact name="Waited">{waitedMs ? formatDuration(waitedMs) : null}</Fact>
+      <Fact name="Ran">{ownMs !== null && formatDuration(ownMs)}</Fact>
       <Fact name="Model">{span.kind === 'model' && span.name}</Fact>
       <Fact name="Timing">
         {span.kind === 'model' &&
