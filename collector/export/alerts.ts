@@ -6,7 +6,6 @@ import { diagnosed, needsAttention } from '../../shared/attention.ts';
 import { type Alert, alertKey, openPostedAlerts } from '../store/alerts.ts';
 import type { Database } from '../store/database.ts';
 import { type AlertMessage, clearedMessage, firingMessage, type Wording } from './alert-message.ts';
-import { readHttpUrl } from './export-settings.ts';
 import { backoffMs, describeFailure, retryAfterMs } from './retry.ts';
 
 const CHECK_EVERY_MS = 500;
@@ -24,7 +23,7 @@ export function startAlerts(
     log: (line: string) => void;
   },
 ): { stop(): void } {
-  const webhook = readHttpUrl('The notify URL', options.url);
+  const webhook = new URL(options.url);
   const posted = openPostedAlerts(options.database);
   const stopping = new AbortController();
   /** The alerts that have failed since the last quiet moment, the latest last. */

@@ -20,7 +20,7 @@ test.each([
     [undefined, 'http://backend:4318/v1/metrics'],
   ],
   [{ OTEL_METRICS_EXPORTER: 'prometheus' }, ['http://backend:4318/v1/traces', undefined]],
-  [{ OTEL_SDK_DISABLED: 'TRUE', OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc' }, [undefined, undefined]],
+  [{ OTEL_SDK_DISABLED: 'Yes', OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc' }, [undefined, undefined]],
 ])('%o sends to %o', (settings, urls) => {
   expect(urlsOf(read(settings))).toEqual(urls);
 });

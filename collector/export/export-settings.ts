@@ -5,6 +5,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { unescape as percentDecoded } from 'node:querystring';
 import { parseDurationMs } from '../../shared/duration.ts';
 import { UserError } from '../../shared/user-error.ts';
+import { parseYesOrNo } from '../../shared/yes-or-no.ts';
 
 export type Destination = {
   url: URL;
@@ -57,7 +58,7 @@ export function readExportSettings(settings: Settings): ExportSettings {
 /** Credentials and the query may hold secrets. */
 export const withoutSecrets = (url: URL): string => url.origin + url.pathname;
 
-export function readHttpUrl(name: string, value: string): URL {
+function readHttpUrl(name: string, value: string): URL {
   const url = URL.canParse(value) ? new URL(value) : null;
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
   const shown = value.replace(/[^/]*@/, '').replace(/\?.*/, '');
@@ -102,7 +103,11 @@ function readChoice<const Choice extends string>({ name, value }: Variable, choi
   throw new UserError(`${name} is "${value}", which turnscope does not support. Use ${choices.join(' or ')}.`);
 }
 
-const readSwitch = (variable: Variable): boolean => readChoice(variable, ['false', 'true']) === 'true';
+function readSwitch({ name, value = 'false' }: Variable): boolean {
+  const isOn = parseYesOrNo(value);
+  if (isOn === null) throw new UserError(`${name} is "${value}". Use true or false.`);
+  return isOn;
+}
 
 function readMs({ name, value }: Variable): number | undefined {
   if (!value) return undefined;

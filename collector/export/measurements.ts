@@ -1,6 +1,7 @@
 // The histograms and counters, and what each finished thing adds to them.
 import type { Finished, FinishedSpans, ModelCall } from '../../shared/finished.ts';
-import { SIGNAL_KINDS, type SpanKind, TIME_PARTS, TURN_STATUSES } from '../../shared/model.ts';
+import { SIGNAL_KINDS, type Span, type SpanKind, TIME_PARTS, TURN_STATUSES } from '../../shared/model.ts';
+import { toolOwnMs } from '../../shared/tool-time.ts';
 import { type Labels, modelLabels, operationLabels, usageOf } from './conventions.ts';
 
 /** The advised GenAI buckets stop at 82 s, and a turn or an approval can take hours. */
@@ -22,7 +23,7 @@ const seconds = (name: string, description: string, buckets = SECONDS): Instrume
 const TURN_DURATION = seconds('gen_ai.client.invoke_agent.duration', 'How long turns took, waits included.');
 const FIRST_OUTPUT = seconds('turnscope.turn.time_to_first_output', 'From the start of a turn to its first output.');
 const DURATION_BY_KIND: Partial<Record<SpanKind, Instrument>> = {
-  tool: seconds('gen_ai.execute_tool.duration', 'How long tool calls were open.'),
+  tool: seconds('gen_ai.execute_tool.duration', 'How long tools ran, without their waits for approval.'),
   model: seconds('gen_ai.client.inference.duration', 'How long model calls took, inferred or measured.'),
   rpc: seconds('rpc.client.call.duration', 'How long Codex took to answer requests.', RPC_SECONDS),
   wait: seconds('turnscope.wait.duration', 'How long Codex waited for an approval, an answer or its client.'),
@@ -71,12 +72,14 @@ const signalLabels = (kind: string, evidence: string): Labels => ({
   'turnscope.signal.evidence': evidence,
 });
 
+const knownLengthMs = ({ startMs, endMs, outcome }: Span): number | null =>
+  endMs === undefined || outcome === 'unfinished' ? null : endMs - startMs;
+
 function measureSpans({ spans, context, ended, links }: FinishedSpans, measure: Measure): void {
   for (const span of spans) {
-    const duration = DURATION_BY_KIND[span.kind];
-    if (duration && span.endMs !== undefined && span.outcome !== 'unfinished') {
-      measure(duration, (span.endMs - span.startMs) / 1000, operationLabels(span, context));
-    }
+    const histogram = DURATION_BY_KIND[span.kind];
+    const tookMs = span.kind === 'tool' ? toolOwnMs(span) : knownLengthMs(span);
+    if (histogram && tookMs !== null) measure(histogram, tookMs / 1000, operationLabels(span, context));
     if (span.kind !== 'turn' || !ended) continue;
 
     // A turn that is lost and then continues comes twice. It is counted the first time, and timed the second.

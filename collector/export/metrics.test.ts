@@ -30,7 +30,8 @@ test('durations are in seconds, reach hours, and leave out spans whose end was n
     spans: [
       endedTurn({ durationMs: 3 * HOUR_MS }),
       group([
-        span({ endMs: T0 + 1500 }),
+        span({ endMs: T0 + 5500, waitedMs: 4000 }),
+        span({ outcome: 'declined' }),
         span({ outcome: 'unfinished' }),
         span({ kind: 'wait', name: 'approval', endMs: T0 + 4000 }),
         span({ kind: 'model', endMs: T0 + 2000 }),

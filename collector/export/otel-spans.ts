@@ -135,6 +135,7 @@ const spanAttributes = (span: Span): Facts => ({
   'gen_ai.tool.call.id': span.kind === 'tool' ? span.itemId : undefined,
   'process.exit.code': span.exitCode,
   'turnscope.tool.foreground_ms': span.backgroundAtMs && span.backgroundAtMs - span.startMs,
+  'turnscope.tool.waited_ms': span.waitedMs,
   'turnscope.child_thread.ids': span.childThreadIds,
   'turnscope.deltas.count': span.deltas?.count,
   'turnscope.deltas.length': span.deltas?.length,

@@ -18,5 +18,5 @@ export function retryAfterMs(header: string | null | undefined, nowMs: number): 
 /** Where a host name has several addresses, Node's connection error has a code and no message. */
 export function describeFailure(error: unknown): string {
   const { message, code, cause } = error as NodeJS.ErrnoException;
-  return cause ? describeFailure(cause) : message || String(code);
+  return cause ? describeFailure(cause) : message.trim() || String(code);
 }

@@ -151,3 +151,14 @@ test('a stop does not wait for a backend that hangs, and the next start sends wh
   const restarted = await startExport({}, database);
   await until(() => restarted.backend.spans.length === 3);
 });
+
+test('a partial success is read from protobuf too', async () => {
+  // partial_success { rejected_spans: 2, error_message: "old" }
+  const { url } = await startLocalServer((_, response) => response.end(Buffer.from('0a07080212036f6c64', 'hex')));
+  const { exported, telemetry } = await startExport({
+    OTEL_EXPORTER_OTLP_ENDPOINT: url,
+    OTEL_EXPORTER_OTLP_PROTOCOL: 'http/protobuf',
+  });
+  await exported(group(manySpans(5)));
+  expect(telemetry.health()).toMatchObject({ lostSpans: 2, lastError: { message: expect.stringContaining('(old)') } });
+});
