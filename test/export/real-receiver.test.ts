@@ -1,5 +1,5 @@
 // otel-tui embeds the OpenTelemetry Collector's own OTLP receiver.
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { startCollector } from '../support/collector.ts';
 import { startProcess } from '../support/processes.ts';
 import { needProgram } from '../support/programs.ts';
@@ -15,11 +15,14 @@ test.for([
   needProgram(context, 'otel-tui');
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  const command = `stty cols 240 rows 80; exec otel-tui --host 127.0.0.1 --http ${port} --grpc 0 --disable-internal-metrics`;
+  const command = `echo "pid $$."; stty cols 240 rows 80; exec otel-tui --host 127.0.0.1 --http ${port} --grpc 0 --disable-internal-metrics`;
   // It will not start without a terminal.
   const receiver = startProcess([needProgram(context, 'script'), '-qfc', command, '/dev/null'], {
     env: { TERM: 'xterm' },
   });
+  // It is outside the process group of `script`, and outlives its terminal.
+  const [, pid] = await receiver.printed(/pid (\d+)\./);
+  onTestFinished(() => void process.kill(Number(pid), 'SIGKILL'));
   await until(() => fetch(url).catch(() => null));
 
   const collector = await startCollector({
