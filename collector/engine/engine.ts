@@ -5,12 +5,10 @@ import type { Batch } from '../../shared/events.ts';
 import type { Finished, FinishedSpans } from '../../shared/finished.ts';
 import type { Delays } from '../lifecycle/delays.ts';
 import { type Arrival, receiveBatch } from '../lifecycle/receive.ts';
-import { createWorld, forgetChanges, hasChanges, type World, type WorldChanges } from '../lifecycle/world.ts';
+import { forgetChanges, hasChanges, type World, type WorldChanges } from '../lifecycle/world.ts';
 import { type Database, inTransaction } from '../store/database.ts';
-import { readLiveSessions, readSession } from '../store/sessions.ts';
-import { readLiveThreads, readThread } from '../store/threads.ts';
-import { readLiveTurns, readTurn } from '../store/turns.ts';
 import { writeChanges } from '../store/write-changes.ts';
+import { loadWorld } from './load-world.ts';
 
 /** Many small batches share one commit. A large one is worth its own. */
 const COMMIT_SPACING_MS = 10;
@@ -44,16 +42,7 @@ export const finishedIn = ({ exports, modelCalls, signalHits }: WorldChanges): F
 });
 
 export function createEngine({ database, delays, enqueueExports, log }: EngineOptions): Engine {
-  const world = createWorld(
-    { sessions: readLiveSessions(database), threads: readLiveThreads(database), turns: readLiveTurns(database) },
-    {
-      session: (id) => readSession(database, id),
-      thread: (id) => readThread(database, id),
-      turn: (id) => readTurn(database, id),
-    },
-    delays,
-    Date.now(),
-  );
+  const world = loadWorld(database, delays, Date.now());
   const listeners = new Set<(changes: WorldChanges) => void>();
   let storeError: string | null = null;
   let committedAtMs = 0;

@@ -18,6 +18,8 @@ function applyStatus(world: World, session: SessionState, turn: TurnState, event
   const isEndHidden = turn.isUnwatched || session.unseenEvents.includes('turn-completed');
   saveTurn(world, turn);
   if (status === 'active') {
+    // Once the next turn has been asked for, the activity is that turn's.
+    if (turn.idle && turn.isFollowed) return;
     turn.idle = undefined;
     if (turn.isUnwatched || session.unseenEvents.includes('turn-started')) markBegun(world, session, turn, atMs);
     if (turn.isPartial) alignWithStatus(world, turn, event);
