@@ -7,10 +7,11 @@ import { throwawayFolder, writeFiles } from '../support/folders.ts';
 import { PROJECT_ROOT } from '../support/paths.ts';
 import { runProcess, startProcess } from '../support/processes.ts';
 import { needProgram } from '../support/programs.ts';
+import { traceCodex } from '../support/traced-codex.ts';
 import { until } from '../support/until.ts';
 import { startBackend } from './fixtures.ts';
 import { freePort } from './free-port.ts';
-import { runApprovedTurn, scrape, startTracedCodex } from './traced-session.ts';
+import { runApprovedTurn, scrape } from './traced-session.ts';
 
 const deployed = (path) => readFileSync(join(PROJECT_ROOT, 'deploy', path), 'utf8');
 const targets = JSON.parse(deployed('grafana/turnscope.json')).panels.flatMap((panel) => panel.targets ?? []);
@@ -52,7 +53,7 @@ test('every query of the Grafana dashboard gets data from a real Prometheus that
   const backend = await startBackend();
   const collector = await startCollector({ env: { OTEL_EXPORTER_OTLP_ENDPOINT: backend.url } });
   const query = await startPrometheus(prometheus, collector);
-  const codex = await startTracedCodex(collector);
+  const codex = await traceCodex(collector);
 
   // A rate needs a series that was scraped before it grew.
   await runApprovedTurn(collector, codex, 'First.');

@@ -3,10 +3,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startCollector } from '../support/collector.ts';
 import { startProcess } from '../support/processes.ts';
 import { needProgram } from '../support/programs.ts';
+import { traceCodex } from '../support/traced-codex.ts';
 import { until } from '../support/until.ts';
 import { sampleSum } from './fixtures.ts';
 import { freePort } from './free-port.ts';
-import { runApprovedTurn, scrape, startTracedCodex } from './traced-session.ts';
+import { runApprovedTurn, scrape } from './traced-session.ts';
 
 test.for([
   ['http/json', 'none'],
@@ -32,7 +33,7 @@ test.for([
       OTEL_EXPORTER_OTLP_COMPRESSION: compression,
     },
   });
-  await runApprovedTurn(collector, await startTracedCodex(collector), 'Run it.');
+  await runApprovedTurn(collector, await traceCodex(collector), 'Run it.');
   await collector.flush();
 
   expect((await collector.board()).health.export).toMatchObject({ backlogSpans: 0, lostSpans: 0, lastError: null });

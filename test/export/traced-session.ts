@@ -1,12 +1,8 @@
 // A real Codex behind the built tap, doing a little of everything that the export describes.
-import { COMMAND_APPROVAL, NEEDS_APPROVALS, startCodex } from '../support/codex-session.ts';
+import { COMMAND_APPROVAL, NEEDS_APPROVALS } from '../support/codex-session.ts';
 import type { Collector } from '../support/collector.ts';
 import { escalated, say, step } from '../support/model-script.ts';
-import { turnscopeCommand } from '../support/paths.ts';
-import { until } from '../support/until.ts';
-
-export const startTracedCodex = (collector: Collector, env = {}) =>
-  startCodex({ via: turnscopeCommand('wrap', '--'), env: { ...collector.env, ...env } });
+import { endedTurn } from '../support/traced-codex.ts';
 
 /** Two model calls, with an approved command between them. Gives the turn once the collector has stored it. */
 export async function runApprovedTurn(collector: Collector, codex, prompt: string, extra?: object) {
@@ -15,7 +11,7 @@ export async function runApprovedTurn(collector: Collector, codex, prompt: strin
   const approval = await codex.client.next(COMMAND_APPROVAL, (params) => params.turnId === turnId);
   codex.client.send({ id: approval.id, result: { decision: 'accept' } });
   await codex.turnEnd(turnId);
-  return until(async () => (await collector.turns()).find(({ id, status }) => id === turnId && status === 'completed'));
+  return endedTurn(collector, turnId);
 }
 
 export async function scrape(collector: Collector) {

@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { fakeTap, fakeTurn } from '../support/batches.ts';
 import { runTurnscope, startCollector } from '../support/collector.ts';
 import { DEFAULT_USAGE } from '../support/model-script.ts';
+import { traceCodex } from '../support/traced-codex.ts';
 import { until } from '../support/until.ts';
 import { startBackend } from './fixtures.ts';
 import { freePort } from './free-port.ts';
-import { runApprovedTurn, startTracedCodex } from './traced-session.ts';
+import { runApprovedTurn } from './traced-session.ts';
 
 const traceparent = ({ traceId, parentSpanId }, flags = '01') => `00-${traceId}-${parentSpanId}-${flags}`;
 const FROM_ENVIRONMENT = { traceId: 'e1'.repeat(16), parentSpanId: 'e2'.repeat(8) };
@@ -15,7 +16,7 @@ const UNSAMPLED = { traceId: 'b1'.repeat(16), parentSpanId: 'b2'.repeat(8) };
 test("a real turn arrives whole, free of content, as a child of its caller's span", async () => {
   const backend = await startBackend();
   const collector = await startCollector({ env: { OTEL_EXPORTER_OTLP_ENDPOINT: backend.url } });
-  const codex = await startTracedCodex(collector, { TRACEPARENT: traceparent(FROM_ENVIRONMENT) });
+  const codex = await traceCodex(collector, { env: { TRACEPARENT: traceparent(FROM_ENVIRONMENT) } });
   const byEnvironment = await runApprovedTurn(collector, codex, 'CANARY one');
   const byRequest = await runApprovedTurn(collector, codex, 'CANARY two', {
     trace: { traceparent: traceparent(FROM_REQUEST), tracestate: 'vendor=1' },
