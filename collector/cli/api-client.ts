@@ -1,6 +1,5 @@
 // The collector's API for commands. It uses node:http because loading fetch takes longer than a whole command.
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
+import type { IncomingMessage } from 'node:http';
 import { UserError } from '../../shared/user-error.ts';
 import { type CollectorAddress, findCollector, readCollectorFile } from '../home/collector-address.ts';
 import { readSettings } from '../home/settings.ts';
@@ -88,7 +87,10 @@ async function exchange(
   path: string,
   body?: object,
 ): Promise<{ status: number; answer: unknown }> {
-  const request = /^https:/i.test(url) ? (await import('node:https')).request : httpRequest;
+  // An import would read every export, and from Node 22 on one of them loads fetch.
+  const { request } = /^https:/i.test(url)
+    ? process.getBuiltinModule('node:https')
+    : process.getBuiltinModule('node:http');
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const outgoing = request(url + path, {
       method: body ? 'POST' : 'GET',
@@ -100,7 +102,7 @@ async function exchange(
     outgoing.on('response', resolve).on('error', reject).end(JSON.stringify(body));
   });
   const status = response.statusCode ?? 0;
-  const json = await text(response);
+  const json = (await response.setEncoding('utf8').toArray()).join('');
   try {
     return { status, answer: body && !json ? null : JSON.parse(json) };
   } catch {

@@ -16,7 +16,7 @@ type DemoFlags = { port: string; export?: boolean };
 
 export async function demo(flags: DemoFlags): Promise<void> {
   const settings: Settings = flags.export ? exportSettings() : new Map();
-  settings.set('TURNSCOPE_PORT', { value: flags.port, source: 'environment' });
+  settings.set('TURNSCOPE_PORT', { value: flags.port.trim(), source: 'flag' });
 
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);

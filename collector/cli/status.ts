@@ -1,11 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Board } from '../../shared/api.ts';
 import { diagnosed, needsAttention } from '../../shared/attention.ts';
 import { turnAt } from '../../shared/turn-time.ts';
 import { UserError } from '../../shared/user-error.ts';
 import { connect } from './api-client.ts';
 import { EXIT_CANNOT_ANSWER, EXIT_STUCK } from './exit-codes.ts';
-import { openLiveScreen } from './terminal/live-screen.ts';
 import { currentScreen, print, printJson } from './terminal/print.ts';
 import { paragraph, styled } from './terminal/text.ts';
 import { boardView } from './views/board.ts';
@@ -40,8 +38,8 @@ const boardJson = (board: Board): object => ({
 });
 
 async function keepWatching(json?: boolean): Promise<never> {
-  const show = json ? null : openLiveScreen();
-  for (; ; await sleep(REFRESH_MS)) {
+  const show = json ? null : (await import('./terminal/live-screen.ts')).openLiveScreen();
+  for (; ; await new Promise((resolve) => setTimeout(resolve, REFRESH_MS))) {
     try {
       const board = await readBoard();
       if (show) show(boardView(board, currentScreen()));

@@ -1,5 +1,4 @@
 // Output is built from plain pieces and made safe as it is drawn, so no session text can reach the terminal raw.
-import { styleText } from 'node:util';
 import measure from 'fast-string-truncated-width';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
@@ -23,7 +22,12 @@ const textOf = (piece: Piece): string => safeText(typeof piece === 'string' ? pi
 
 const withText = (piece: Piece, text: string): Piece => (typeof piece === 'string' ? text : { ...piece, text });
 
-export const widthOf = (line: Line): number => measure(line.map(textOf).join('')).width;
+/** ASCII and our own symbols. Compiling the patterns that measure all of Unicode takes milliseconds. */
+const ONE_COLUMN_EACH = /^[ -~·…↳█▏]*$/;
+
+const textWidth = (text: string): number => (ONE_COLUMN_EACH.test(text) ? text.length : measure(text).width);
+
+export const widthOf = (line: Line): number => textWidth(line.map(textOf).join(''));
 
 /** Ends in an ellipsis when something had to go. */
 export function cut(line: Line, columns: number): Line {
@@ -44,7 +48,7 @@ function longestStart(text: string, columns: number): string {
   let [fits, overflows] = [0, codePoints.length];
   while (overflows - fits > 1) {
     const middle = Math.floor((fits + overflows) / 2);
-    if (measure(start(middle)).width <= columns) fits = middle;
+    if (textWidth(start(middle)) <= columns) fits = middle;
     else overflows = middle;
   }
   return start(fits);
@@ -52,6 +56,7 @@ function longestStart(text: string, columns: number): string {
 
 /** Breaks between words. A word longer than a line, such as a link, stays whole so that it can be copied. */
 export function paragraph(piece: Piece, { columns }: Screen, indent = ''): Line[] {
+  if (columns === Infinity) return [[indent, piece]];
   const rows: string[] = [];
   for (const word of textOf(piece).split(' ')) {
     const last = rows.at(-1);
@@ -70,7 +75,7 @@ export const section = (heading: Piece, lines: Line[]): Line[] => (lines.length 
 export function draw(line: Line, { hasColor }: Screen): string {
   const drawPiece = (piece: Piece): string =>
     hasColor && typeof piece !== 'string' && piece.text
-      ? styleText(piece.style, textOf(piece), { validateStream: false })
+      ? process.getBuiltinModule('node:util').styleText(piece.style, textOf(piece), { validateStream: false })
       : textOf(piece);
   return line.map(drawPiece).join('').trimEnd();
 }

@@ -11,7 +11,7 @@ export function boardWarnings({ sessions, threads, health, nowMs }: Board): stri
     ...sessions.flatMap((session) => sessionWarnings(session, nowMs)),
     ...threads.flatMap(contextWarnings),
   ];
-  // Sessions on one account report the same rate limit.
+  // Sessions of one client and account report the same rate limit.
   return [...new Set(warnings)];
 }
 
