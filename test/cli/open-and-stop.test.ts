@@ -17,7 +17,7 @@ test.runIf(process.platform === 'linux')('open hands the link to the browser', a
   const collector = await startCollector();
   const folder = throwawayFolder();
   const [browser, opened] = [join(folder, 'browser'), join(folder, 'opened')];
-  writeFiles(folder, { browser: `#!/bin/sh\necho "$1" > ${opened}\n` });
+  writeFiles(folder, { browser: `#!/bin/sh\necho "$1" > "${opened}"\n` });
   chmodSync(browser, 0o700);
 
   await runTurnscope(['open'], { ...collector.env, BROWSER: browser, HOME: folder });
