@@ -18,7 +18,7 @@ export type Setting = { client: string; project: string; branch: string; model: 
 export type Direction = 'c2s' | 's2c';
 
 /** `frame` is called as the line is sent, so that the times in it are current. */
-export type Cue = { afterMs: number; direction: Direction; isHandshake: boolean; frame(): string };
+type Cue = { afterMs: number; direction: Direction; isHandshake: boolean; frame(): string };
 
 type Recorded = { t: number; dir: string; line: string };
 

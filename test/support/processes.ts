@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import { until } from './until.ts';
 
 export type Env = Record<string, string | undefined>;
-export type Exit = { code: number | null; signal: NodeJS.Signals | null };
+type Exit = { code: number | null; signal: NodeJS.Signals | null };
 export type LaunchOptions = { env?: Env; cwd?: string };
 
 /** None of the developer's own `TURNSCOPE_*`, `OTEL_*`, proxy or colour settings reach the program under test. */
