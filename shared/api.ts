@@ -99,8 +99,8 @@ export type TurnTrack = {
 
 /**
  * `GET /api/turns/ID?after=CURSOR`, where ID may be a trace id or the start of a turn id (409 when that is
- * ambiguous). The turn comes first, then the turns of its sub-agents, each after its parent. Where a turn's
- * `modelTime` is `measured`, show its measured model spans in place of the inferred ones (see `spansOf`).
+ * ambiguous). The turn comes first, then the turns of its sub-agents, each after its parent. `spansOf` gives
+ * the spans to show.
  */
 export type TurnDetail = { nowMs: number; tracks: TurnTrack[]; cursor: number };
 

@@ -132,6 +132,8 @@ export type Span = {
 
   /** Of a model span: taken from Codex's own trace. Other model spans are inferred from gaps. */
   isMeasured?: boolean;
+  /** A poll of a background command, or an automatic approval review. */
+  purpose?: 'poll' | 'approval-review';
   tokens?: Tokens;
   level?: DiagnosisLevel;
 };
@@ -157,6 +159,7 @@ export type Turn = Origin & {
   durationMs: number;
   /** Sums to `durationMs`. */
   time: TimeParts;
+  /** `measured` once Codex's own spans have replaced every inferred model call. */
   modelTime: 'inferred' | 'measured';
   /** What a running turn is doing. `label` is free of content; `preview` is content. */
   activity: { part: TimePart; sinceMs: number; label: string; preview?: string } | null;

@@ -31,6 +31,7 @@ export type Engine = {
   ingest: (batch: Batch, arrival: Omit<Arrival, 'nowMs' | 'onFault'>) => Promise<number>;
   /** Stores whatever has changed, now. False when the store cannot be written; the changes are then kept. */
   commit: () => boolean;
+  commitOrThrow: () => void;
   onCommit: (listener: (changes: WorldChanges) => void) => () => void;
   storeError: () => string | null;
 };
@@ -96,6 +97,9 @@ export function createEngine({ database, delays, enqueueExports, log }: EngineOp
       return sequence;
     },
     commit,
+    commitOrThrow() {
+      if (!commit()) throw unavailable();
+    },
     onCommit(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);

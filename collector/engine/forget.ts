@@ -7,14 +7,14 @@ import { inTransaction } from '../store/database.ts';
 import { deleteThreads, scrub } from '../store/forget.ts';
 import { deleteOldest } from '../store/retention.ts';
 import { readSubAgentThreads, readThread } from '../store/threads.ts';
-import { type Engine, StoreUnavailable } from './engine.ts';
+import type { Engine } from './engine.ts';
 
 export class ThreadInUse extends UserError {}
 
 /** A lost turn stays in memory for a while, from where a commit would write it back. */
 function release(engine: Engine, isForgotten: (turn: TurnState) => boolean): void {
   for (const turn of [...engine.world.turns.values()].filter(isForgotten)) releaseTurn(engine.world, turn);
-  if (!engine.commit()) throw new StoreUnavailable(`The store cannot be written: ${engine.storeError()}`);
+  engine.commitOrThrow();
 }
 
 /** The thread and its sub-agents, or nothing when the store has no such thread. */

@@ -10,6 +10,8 @@ export type Services = {
   /** Equal to a tap's when that tap is local. */
   locality: string;
   dashboardFolder: string;
+  /** Takes a parsed OTLP/JSON request from Codex's own exporter. */
+  takeNativeSpans: (request: unknown) => void;
   scrapeMetrics: () => Promise<string>;
   /** Drains the spool and gives the export its try. */
   flush: () => Promise<void>;

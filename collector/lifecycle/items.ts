@@ -53,6 +53,7 @@ function openItem(world: World, turn: TurnState, item: Item, atMs: number): Open
       toolType: item.toolType,
       preview: item.preview,
       childThreadIds: item.childThreadIds,
+      purpose: item.role === 'approval-review' ? item.role : undefined,
     },
     role: item.role,
     textLength: item.textLength ?? 0,

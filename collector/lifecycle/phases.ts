@@ -8,7 +8,7 @@ import type { TurnState } from './state.ts';
 import { runningTurnOn, saveTurn, type World } from './world.ts';
 
 const TIMELINE_SEGMENTS = 48;
-/** A shorter gap between two tools of one model call is Codex's bookkeeping. */
+/** A shorter gap with no output, between two tools or before the turn's end, is Codex's bookkeeping. */
 const BOOKKEEPING_MS = 25;
 
 function extendTimeline(timeline: Turn['timeline'], part: TimePart, durationMs: number): void {
@@ -53,7 +53,8 @@ export function closePhase(world: World, turn: TurnState, atMs: number, bookedAs
   const durationMs = Math.max(0, atMs - sinceMs);
   const endMs = sinceMs + durationMs;
   let part = bookedAs ?? view.activity.part;
-  if (part === 'model' && turn.unbilledCall && !gap?.outputAtMs && durationMs < BOOKKEEPING_MS) part = 'other';
+  const isBetweenSteps = turn.unbilledCall || turn.idle?.isError === false;
+  if (part === 'model' && isBetweenSteps && !gap?.outputAtMs && durationMs < BOOKKEEPING_MS) part = 'other';
   view.activity.sinceMs = endMs;
   if (durationMs === 0) return;
 

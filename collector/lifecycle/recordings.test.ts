@@ -151,6 +151,17 @@ describe('where the time goes', () => {
     expect(calls.map(({ tokens }) => tokens?.input)).toEqual(scripted.map(({ usage }) => usage.input));
   });
 
+  test.each([
+    ['sigkill', 'unfinished'],
+    ['model-error', 'failed'],
+    ['interrupt-streaming', 'interrupted'],
+    ['plain-answer', undefined],
+    ['approval-unanswered', undefined],
+  ])("%s: the last model call's outcome is %s", (name, outcome) => {
+    const run = played(`0.177.4/${name}`);
+    expect(run.spans(run.turn()).findLast(({ kind }) => kind === 'model').outcome).toBe(outcome);
+  });
+
   test('a hung MCP server is other time: all 6 s on 0.141.0, and 1 s on 0.177.4', () => {
     expect(played('0.141.0/mcp-startup-hang').turn().time.otherMs).toEqual(near(6000));
     expect(played('0.177.4/mcp-startup-hang').turn().time.otherMs).toEqual(near(1000));

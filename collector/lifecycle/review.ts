@@ -18,8 +18,8 @@ export function reviewSession(world: World, session: SessionState, nowMs: number
   diagnoseSession(world, session, nowMs);
 
   const { view, codexLog } = session;
-  const isDone = view.ending && !view.diagnosis && session.turnIds.length === 0 && codexLog.readUntilMs === undefined;
-  if (!isDone || !session.isLive) return;
+  if (!session.isLive || !view.ending || view.diagnosis || codexLog.readUntilMs !== undefined) return;
+  if (turnsOf(world, session).some((turn) => isOwner(session, turn))) return;
   session.isLive = false;
   saveSession(world, session);
 }

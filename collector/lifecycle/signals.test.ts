@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import {
-  before,
   delayed,
   MINUTE,
   playback,
@@ -8,6 +7,7 @@ import {
   recordedEvents,
   SECOND,
   START_MS,
+  shortOf,
   upTo,
   without,
 } from '../../test/support/playback.ts';
@@ -116,7 +116,7 @@ test('our own loss is reported as ours, and is no evidence against Codex', () =>
 });
 
 test('a socket cut off while its client was not reading is inferred, until Codex reports it', () => {
-  const streaming = () => played('0.177.4/plain-answer', before('item/completed', 'agentMessage'), { mode: 'socket' });
+  const streaming = () => played('0.177.4/plain-answer', shortOf('item/completed', 'agentMessage'), { mode: 'socket' });
   const hangUp = [{ type: 'eof', side: 'server' }, { type: 'closed' }];
   const reading = streaming();
   reading.send(hangUp);

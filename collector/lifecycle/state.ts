@@ -132,6 +132,8 @@ export type TurnState = TurnRecord & {
   gap?: { spanId: string; outputAtMs?: number; mayBePoll?: boolean };
   /** The last stretch of model time, kept back until its call's usage arrives. */
   unbilledCall?: Span;
+  /** How far Codex's own spans have moved the turn's time, so that a later merge can revise it. */
+  measuredShift?: { toOtherMs: number; fromToolMs: number };
 
   hasBegun?: boolean;
   hasStartEvent?: boolean;

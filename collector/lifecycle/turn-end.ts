@@ -21,9 +21,10 @@ const OUTLIVED_BY_CHILD = 'It ended while a sub-agent that it had started was st
 /** Stops the turn's clock and takes it off its thread. Its open spans stay as they are. */
 export function stopTurn(world: World, turn: TurnState, status: TurnStatus, atMs: number): void {
   const { view } = turn;
-  const isQuietTail = status === 'completed' && view.activity?.part === 'model' && !turn.gap?.outputAtMs;
-  // After the last call's usage, the moment until the end is Codex's own.
-  closePhase(world, turn, atMs, isQuietTail && view.tokens ? 'other' : undefined);
+  closePhase(world, turn, atMs);
+  // A model call that lasted to the end went the way of its turn.
+  const call = turn.unbilledCall;
+  if (call && (turn.idle?.atMs ?? atMs) <= (call.endMs ?? 0)) call.outcome = ROOT_OUTCOMES[status];
   view.status = status;
   view.endedAtMs = view.startedAtMs + view.durationMs;
   view.activity = null;

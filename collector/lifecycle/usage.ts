@@ -3,8 +3,10 @@ import type { EventOf } from '../../shared/events.ts';
 import type { Tokens } from '../../shared/model.ts';
 import { addSpend } from '../../shared/spend.ts';
 import { TOOL_ROLES } from './activity.ts';
+import { nextSpanId } from './ids.ts';
 import { closePhase, releaseUnbilledCall } from './phases.ts';
 import { costOfCallUsd } from './price.ts';
+import { finishSpan } from './spans.ts';
 import type { ThreadState, TurnState } from './state.ts';
 import type { World } from './world.ts';
 
@@ -24,7 +26,9 @@ function closeCall(world: World, turn: TurnState, tokens: Tokens, atMs: number):
   const { gap } = turn;
   if (gap?.mayBePoll) {
     if (gap.outputAtMs) closePhase(world, turn, gap.outputAtMs);
+    const startMs = turn.view.activity?.sinceMs ?? atMs;
     closePhase(world, turn, atMs, 'tool');
+    finishSpan(world, turn, { id: nextSpanId(turn), kind: 'item', name: 'poll', purpose: 'poll', startMs }, atMs);
   } else if (gap && (gap.outputAtMs || !turn.unbilledCall)) {
     closePhase(world, turn, atMs);
   }

@@ -98,6 +98,11 @@ export function onAnswer(
   for (const [turn, wait] of waitsNamed(world, session, id)) {
     if (outcome === 'wrong-id-type') {
       wait.ignoredAtMs ??= atMs;
+      addMarker(turn, {
+        kind: 'bad-answer',
+        atMs,
+        text: `The client answered request ${id} with an id of the wrong type.`,
+      });
       afterChange(world, turn, atMs);
       continue;
     }

@@ -90,6 +90,17 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX span_chunks_turn ON span_chunks (position);
 
+  CREATE TABLE native_spans (
+    id TEXT PRIMARY KEY,
+    parent_id TEXT NOT NULL,
+    turn_id TEXT,
+    received_at_ms INTEGER NOT NULL,
+    span TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX native_spans_parent ON native_spans (parent_id);
+  CREATE INDEX native_spans_turn ON native_spans (turn_id) WHERE turn_id IS NOT NULL;
+  CREATE INDEX native_spans_received ON native_spans (received_at_ms);
+
   CREATE TABLE rpcs (
     id INTEGER PRIMARY KEY,
     session_id TEXT NOT NULL,

@@ -13,6 +13,7 @@ const PAGES_PER_STEP = 1000;
 const AGEING = {
   turns: { time: 'ended_at_ms', where: 'ended_at_ms IS NOT NULL AND NOT is_live' },
   rpcs: { time: 'ended_at_ms', where: 'TRUE' },
+  native_spans: { time: 'received_at_ms', where: 'TRUE' },
   threads: { time: 'active_at_ms', where: 'NOT is_live' },
   sessions: { time: 'ended_at_ms', where: 'ended_at_ms IS NOT NULL AND NOT is_live' },
 } as const;
@@ -54,7 +55,7 @@ export function deleteOldest(database: Database, beforeMs: number): Removed {
   rollups.write();
 
   let rows = turns.length + deleteOldCharts(database, beforeMs);
-  for (const table of ['rpcs', 'threads', 'sessions'] as const) {
+  for (const table of ['rpcs', 'native_spans', 'threads', 'sessions'] as const) {
     rows += Number(
       sql(database, `DELETE FROM ${table} WHERE rowid IN (${oldestRows(table, 'rowid')})`).run(beforeMs).changes,
     );

@@ -70,7 +70,7 @@ export function writeTurn(database: Database, rollups: RollupBatch, turn: TurnRe
   let figuresJson = stored?.figures ?? null;
   if (stored?.endedAtMs !== view.endedAtMs) {
     if (figuresJson) rollups.add(JSON.parse(figuresJson), -1);
-    const spans: Span[] = stored ? JSON.parse(readSpansJson(database, position)).concat(newSpans) : newSpans;
+    const spans: Span[] = stored ? [...readSpansOfTurn(database, view.id), ...newSpans] : newSpans;
     const figures: Figures | null = figuresOfTurn(view, spans);
     if (figures) rollups.add(figures, 1);
     figuresJson = figures && JSON.stringify(figures);
@@ -92,6 +92,11 @@ export function deleteTurn(database: Database, rollups: RollupBatch, id: string)
     sql(database, `DELETE FROM ${table} WHERE position = ?`).run(position);
   }
   sql(database, 'DELETE FROM turn_search WHERE rowid = ?').run(position);
+}
+
+export function readSpansOfTurn(database: Database, id: string): Span[] {
+  const stored = findStored(database, id);
+  return stored ? JSON.parse(readSpansJson(database, stored.position)) : [];
 }
 
 const STATES = 'SELECT state FROM turns CROSS JOIN turn_states USING (position)';

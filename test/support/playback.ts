@@ -122,7 +122,7 @@ export function playback({ delays = DEFAULT_DELAYS, mode = 'stdio', isLocal = tr
     pastDiagnoses: (turn) => recordOf(turn).turn.pastDiagnoses,
     spans(turn) {
       const { position, turn: record } = recordOf(turn);
-      return spansOf({ turn, spans: JSON.parse(readSpansJson(database, position)), openSpans: openSpansOf(record) });
+      return spansOf({ spans: JSON.parse(readSpansJson(database, position)), openSpans: openSpansOf(record) });
     },
   };
 }
@@ -146,7 +146,7 @@ export const upTo =
   (...parts) =>
   (records) =>
     records.slice(0, indexOf(records, parts) + 1);
-export const before =
+export const shortOf =
   (...parts) =>
   (records) =>
     records.slice(0, indexOf(records, parts));

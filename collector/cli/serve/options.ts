@@ -1,6 +1,7 @@
 // The collector's settings, checked once at start so that a mistake is named before anything runs.
 import { parseDurationMs } from '../../../shared/duration.ts';
 import { UserError } from '../../../shared/user-error.ts';
+import { parseYesOrNo } from '../../../shared/yes-or-no.ts';
 import type { Settings } from '../../home/settings.ts';
 import { DEFAULT_DELAYS, type Delays, everyDelay } from '../../lifecycle/delays.ts';
 import type { Retention } from '../../store/retention.ts';
@@ -51,10 +52,7 @@ const size: Reader<number> = {
   },
   expected: 'a size of 1MB or more, such as 500MB or 2GB',
 };
-const yesOrNo: Reader<boolean> = {
-  read: (text) => (/^(true|yes|on|1)$/i.test(text) ? true : /^(false|no|off|0)$/i.test(text) ? false : null),
-  expected: 'true or false',
-};
+const yesOrNo: Reader<boolean> = { read: parseYesOrNo, expected: 'true or false' };
 const isHttpUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
 const httpUrl: Reader<string> = {
   read: (text) => (isHttpUrl(text) ? text : null),

@@ -5,6 +5,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import type { Health } from '../../../shared/api.ts';
 import { createBoard } from '../../engine/board.ts';
 import { createEngine, finishedIn } from '../../engine/engine.ts';
+import { acceptNativeSpans } from '../../engine/native-spans.ts';
 import { startAlerts } from '../../export/alerts.ts';
 import { startTelemetry } from '../../export/telemetry.ts';
 import type { CollectorFile } from '../../home/collector-address.ts';
@@ -13,6 +14,7 @@ import type { StateFolder } from '../../home/state-folder.ts';
 import { createApp } from '../../http/app.ts';
 import { explainStoreError, openDatabase } from '../../store/database.ts';
 import { localityOf } from '../../tap/locality.ts';
+import { readNativeSpans } from '../../tap/native-spans.ts';
 import { forgetSpooled } from '../../tap/spool.ts';
 import { readUntracedLaunches } from '../../tap/untraced-launches.ts';
 import { startChores } from './chores.ts';
@@ -92,6 +94,7 @@ async function assemble(
   closers.push(chores.stop, closeServer);
 
   const ownHosts = [url, publicUrl].flatMap((address) => (address ? new URL(address).hostname : []));
+  const takeNativeSpans = acceptNativeSpans(engine, log);
   const app = createApp({
     engine,
     board,
@@ -103,6 +106,7 @@ async function assemble(
     },
     locality: here.locality,
     dashboardFolder: join(import.meta.dirname, 'dashboard'),
+    takeNativeSpans: (request) => takeNativeSpans(readNativeSpans(request)),
     scrapeMetrics: telemetry.scrape,
     flush: () => chores.catchUp().then(telemetry.flush),
     forgetSpooled: (filter) => forgetSpooled(folder, filter),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { before, MINUTE, playback, played, SECOND, upTo } from '../../../test/support/playback.ts';
+import { MINUTE, playback, played, SECOND, shortOf, upTo } from '../../../test/support/playback.ts';
 
 const request = (id, method, intent, threadId?) => ({
   type: 'request',
@@ -24,7 +24,7 @@ test('thread/start requests that pile up behind a hung MCP server show on the se
 });
 
 test('a second turn/interrupt that is never answered is a notice with its reason', () => {
-  const run = played('0.177.4/interrupt-streaming', before('exit'));
+  const run = played('0.177.4/interrupt-streaming', shortOf('exit'));
   run.send([request('9', 'turn/interrupt', 'interrupt', run.turn().threadId)]);
   run.wait(31 * SECOND);
   expect(run.session().diagnosis).toMatchObject({ level: 'notice', cause: expect.stringContaining('turn/interrupt') });
@@ -68,7 +68,7 @@ test.each([
   { exitCode: 143 },
   { signal: 'SIGKILL', forwardedSignal: 'SIGTERM' },
 ])('an idle server that ends with %o has not failed', (ending) => {
-  const run = played('0.177.4/plain-answer', before('exit'));
+  const run = played('0.177.4/plain-answer', shortOf('exit'));
   run.send([{ type: 'closed', ...ending }]);
   expect(run.session().diagnosis).toBeNull();
 });

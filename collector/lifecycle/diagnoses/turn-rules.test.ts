@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { fakeTurn } from '../../../test/support/batches.ts';
 import {
-  before,
   delayed,
   MINUTE,
   playback,
@@ -9,6 +8,7 @@ import {
   recordedEvents,
   SECOND,
   START_MS,
+  shortOf,
   upTo,
   without,
 } from '../../../test/support/playback.ts';
@@ -95,7 +95,7 @@ describe('connection-lost', () => {
 });
 
 test('answer-ignored names both ids, and clears with the right answer', () => {
-  const run = played('0.177.4/approval-string-id', before('exit'));
+  const run = played('0.177.4/approval-string-id', shortOf('exit'));
   expect(stateOf(run)).toBe('answer-ignored stuck');
   expect(run.turn().diagnosis.message).toContain('request 0 with id "0"');
   run.send([{ type: 'answer', id: '0', outcome: 'valid' }]);
@@ -199,7 +199,7 @@ describe('waiting-on-subagent', () => {
 
 describe('not-started', () => {
   test('an accepted turn that never begins is stuck after 30 s', () => {
-    const run = played('0.177.4/plain-answer', before('"active"'));
+    const run = played('0.177.4/plain-answer', shortOf('"active"'));
     expect(around(run, 30 * SECOND)).toEqual([null, 'not-started stuck']);
   });
 
@@ -218,7 +218,7 @@ describe('not-started', () => {
   });
 
   test('a steer whose id never starts is no turn', () => {
-    const run = played('0.141.0/steer-by-turn-start', before('exit'));
+    const run = played('0.141.0/steer-by-turn-start', shortOf('exit'));
     run.wait(5 * MINUTE);
     expect(run.turns()).toHaveLength(1);
     expect([...run.everDiagnosed]).toEqual([]);
@@ -256,7 +256,7 @@ describe('model-retrying', () => {
 });
 
 test.each([
-  ['with idle', before('turn/completed')],
+  ['with idle', shortOf('turn/completed')],
   ['without idle', upTo('item/completed', 'agentMessage')],
 ])('completion-missing is stuck 30 s after the final answer, %s', (_title, edit) => {
   const run = played('0.177.4/plain-answer', edit);
@@ -329,7 +329,7 @@ describe('model-silent', () => {
   });
 
   test('a client that unsubscribed hides the work, which is not silence', () => {
-    const run = played('hard-cases/unsubscribe', before('status/changed', 'idle'));
+    const run = played('hard-cases/unsubscribe', shortOf('status/changed', 'idle'));
     run.wait(30 * MINUTE);
     expect(run.turn().status).toBe('running');
     expect([...run.everDiagnosed]).toEqual([]);

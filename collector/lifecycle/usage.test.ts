@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { contextUse } from '../../shared/headroom.ts';
+import { fakeTurn } from '../../test/support/batches.ts';
+import { playback, played, START_MS, upTo } from '../../test/support/playback.ts';
+
+function turnWith(model, ...calls) {
+  const turn = fakeTurn({ model });
+  return playback()
+    .play([...turn.start(START_MS), ...calls.flatMap((tokens) => turn.usage(START_MS, tokens))])
+    .turn();
+}
+
+test('cost is worked out per call, so two short calls are not priced as one long one', () => {
+  // gpt-5.5 per million tokens: $5 in, $0.50 cached and $30 out, and more for a call of over 272,000 tokens.
+  const call = { input: 200_000, cachedInput: 100_000, output: 1000 };
+  expect(turnWith('gpt-5.5', call, call).costUsd).toBeCloseTo(2 * (0.5 + 0.05 + 0.03));
+});
+
+test('an unknown model has tokens and no cost', () => {
+  expect(turnWith('house-model', { input: 100, output: 10 })).toMatchObject({
+    tokens: { input: 100, output: 10 },
+    costUsd: null,
+  });
+});
+
+test('a context-window error shows the window as full, and compaction frees it', () => {
+  const useAt = (edit?) => {
+    const run = played('0.177.4/context-window', edit);
+    return contextUse(run.thread(run.turn().threadId));
+  };
+  expect(useAt(upTo('"willRetry"'))).toEqual({ percent: 100, isNearEnd: true });
+  expect(useAt().isNearEnd).toBe(false);
+});
