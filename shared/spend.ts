@@ -3,6 +3,13 @@ import type { Tokens } from './model.ts';
 
 export const NO_SPEND: Spend = { tokens: null, costUsd: null };
 
+export const addTokens = (a: Tokens, b: Tokens): Tokens => ({
+  input: a.input + b.input,
+  cachedInput: a.cachedInput + b.cachedInput,
+  output: a.output + b.output,
+  reasoning: a.reasoning + b.reasoning,
+});
+
 /** One unknown price makes the sum's cost unknown, since a partial sum would read as the whole. */
 export function addSpend(a: Spend, b: Spend): Spend {
   if (!a.tokens || !b.tokens) {
@@ -10,12 +17,7 @@ export function addSpend(a: Spend, b: Spend): Spend {
     return { tokens, costUsd };
   }
   return {
-    tokens: {
-      input: a.tokens.input + b.tokens.input,
-      cachedInput: a.tokens.cachedInput + b.tokens.cachedInput,
-      output: a.tokens.output + b.tokens.output,
-      reasoning: a.tokens.reasoning + b.tokens.reasoning,
-    },
+    tokens: addTokens(a.tokens, b.tokens),
     costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
   };
 }

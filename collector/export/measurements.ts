@@ -1,6 +1,7 @@
 // The histograms and counters, and what each finished thing adds to them.
 import type { Finished, FinishedSpans, ModelCall } from '../../shared/finished.ts';
-import { SIGNAL_KINDS, type Span, type SpanKind, TIME_PARTS, TURN_STATUSES } from '../../shared/model.ts';
+import { SIGNAL_KINDS, type Span, type SpanKind, TIME_PARTS, type Tokens, TURN_STATUSES } from '../../shared/model.ts';
+import { addTokens } from '../../shared/spend.ts';
 import { toolOwnMs } from '../../shared/tool-time.ts';
 import { type Labels, modelLabels, operationLabels, usageOf } from './conventions.ts';
 
@@ -59,7 +60,7 @@ export function measureZeros(measure: Measure): void {
 
 export function measureFinished({ spans, modelCalls, signalHits }: Finished, measure: Measure): void {
   for (const group of spans) measureSpans(group, measure);
-  for (const call of modelCalls) measureModelCall(call, measure);
+  measureModelCalls(modelCalls, measure);
   for (const { kind, evidence, count } of signalHits) {
     if (count <= 0) continue;
     measure(SIGNALS, count, signalLabels(kind, evidence));
@@ -99,11 +100,24 @@ function measureSpans({ spans, context, ended, links }: FinishedSpans, measure: 
 const INPUT_PER_CALL = tokensPerCall('input');
 const OUTPUT_PER_CALL = tokensPerCall('output');
 
-function measureModelCall({ context, tokens, cacheWriteTokens }: ModelCall, measure: Measure): void {
-  const labels = modelLabels(context, 'chat');
-  measure(INPUT_PER_CALL, tokens.input, labels);
-  measure(OUTPUT_PER_CALL, tokens.output, labels);
-  for (const [suffix, count] of Object.entries(usageOf(tokens, cacheWriteTokens))) {
-    if (count) measure(usageCounter(suffix), count, { ...labels, 'gen_ai.token.modality': 'unknown' });
+function measureModelCalls(calls: ModelCall[], measure: Measure): void {
+  // Summed first, since the SDK's cost is in finding a series, not in adding to it.
+  const totalsByModel = new Map<string, { labels: Labels; tokens: Tokens; cacheWriteTokens: number }>();
+  for (const { context, tokens, cacheWriteTokens } of calls) {
+    const labels = modelLabels(context, 'chat');
+    measure(INPUT_PER_CALL, tokens.input, labels);
+    measure(OUTPUT_PER_CALL, tokens.output, labels);
+    const key = `${context.provider} ${context.model}`;
+    const total = totalsByModel.get(key);
+    totalsByModel.set(key, {
+      labels,
+      tokens: total ? addTokens(total.tokens, tokens) : tokens,
+      cacheWriteTokens: (total?.cacheWriteTokens ?? 0) + cacheWriteTokens,
+    });
+  }
+  for (const { labels, tokens, cacheWriteTokens } of totalsByModel.values()) {
+    for (const [suffix, count] of Object.entries(usageOf(tokens, cacheWriteTokens))) {
+      if (count) measure(usageCounter(suffix), count, { ...labels, 'gen_ai.token.modality': 'unknown' });
+    }
   }
 }

@@ -7,7 +7,7 @@ import {
   type LatencySeries,
 } from '../../shared/api.ts';
 import type { LoadInterval } from '../../shared/records.ts';
-import type { Database } from './database.ts';
+import { type Database, inTransaction } from './database.ts';
 import type { Metric } from './figures.ts';
 import { type Histogram, percentilesOf, totalOf } from './histogram.ts';
 import { type Grid, readLoad } from './load.ts';
@@ -15,6 +15,7 @@ import {
   addPairs,
   bucketStartMs,
   entryOf,
+  foldPendingFigures,
   newHistogram,
   type PackedRollup,
   RESOLUTIONS_MS,
@@ -97,6 +98,7 @@ const countsOf = (series: Series, grid: Grid): CountSeries => ({
 });
 
 export function readCharts(database: Database, query: ChartQuery, ongoing: LoadInterval[], nowMs: number): Charts {
+  inTransaction(database, () => foldPendingFigures(database));
   const grid = gridOf(query);
   const byMetric = readSeries(database, grid, query.groupBy ?? UNGROUPED);
   const chart = <Key extends Metric, Result>(

@@ -10,8 +10,8 @@ export type Metric = LatencyMetric | CountMetric | 'signals';
 /** A plain count is a histogram with this one bin. */
 const COUNT_BIN = 0;
 
-/** `name` is the tool, method or kind, for the metrics that are split by one instead of by group. */
-export type Tally = [metric: Metric, bin: number, count: number, name?: string];
+/** After a space comes the tool, method or kind, for the metrics that are split by one instead of by group. */
+export type Tally = [series: Metric | `${Metric} ${string}`, bin: number, count: number];
 
 export type Figures = {
   atMs: number;
@@ -42,7 +42,7 @@ export function figuresOfTurn(turn: Turn, spans: Span[]): Figures | null {
     if (span.kind === 'wait' && span.name === 'approval')
       tallies.push(['approvalWait', binOf(span.endMs - span.startMs), 1]);
     const ownMs = span.kind === 'tool' ? toolOwnMs(span) : null;
-    if (ownMs !== null) tallies.push(['tool', binOf(ownMs), 1, span.name]);
+    if (ownMs !== null) tallies.push([`tool ${span.name}`, binOf(ownMs), 1]);
   }
   return { atMs: endedAtMs, groups: { model, project, client }, tallies };
 }
@@ -50,10 +50,10 @@ export function figuresOfTurn(turn: Turn, spans: Span[]): Figures | null {
 export function figuresOfRpc(rpc: Rpc): Figures | null {
   if (!hasKnownLength(rpc)) return null;
   const name = rpc.isUnknownMethod ? 'unknown method' : rpc.name;
-  return { atMs: rpc.endMs, tallies: [['rpc', binOf(rpc.endMs - rpc.startMs), 1, name]] };
+  return { atMs: rpc.endMs, tallies: [[`rpc ${name}`, binOf(rpc.endMs - rpc.startMs), 1]] };
 }
 
 export const figuresOfSignal = ({ atMs, kind, count }: SignalHit): Figures => ({
   atMs,
-  tallies: [['signals', COUNT_BIN, count, kind]],
+  tallies: [[`signals ${kind}`, COUNT_BIN, count]],
 });

@@ -119,6 +119,7 @@ export const MIGRATIONS: readonly string[] = [
     rollup TEXT NOT NULL,
     PRIMARY KEY (resolution_ms, dimension, time_ms, value)
   ) STRICT;
+  CREATE TABLE pending_figures (count_so_far INTEGER PRIMARY KEY, entries TEXT NOT NULL) STRICT;
   CREATE TABLE load_steps (
     part TEXT NOT NULL,
     resolution_ms INTEGER NOT NULL,

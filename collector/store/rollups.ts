@@ -8,6 +8,7 @@ import { sql } from './statements.ts';
 /** Each divides the next. */
 export const RESOLUTIONS_MS = [10_000, 300_000, 7_200_000] as const;
 export const UNGROUPED = 'all';
+const FIGURES_PER_FOLD = 1000;
 
 /** Histograms by `metric` or `metric name`. */
 type Rollup = Map<string, Histogram>;
@@ -60,29 +61,63 @@ function mergeIntoStore(database: Database, { key, rollup }: Bucket): void {
   else sql(database, 'INSERT OR REPLACE INTO rollups VALUES (?, ?, ?, ?, ?)').run(...key, JSON.stringify(packed));
 }
 
-/** Gathers one transaction's figures, so that each bucket is rewritten once. */
-export type RollupBatch = { add: (figures: Figures, sign: 1 | -1) => void; write: () => void };
+type Entry = [figures: Figures, sign: 1 | -1];
 
-export function rollupBatch(database: Database): RollupBatch {
+function sumIntoBuckets(entries: Entry[]): Iterable<Bucket> {
   const buckets = new Map<string, Bucket>();
-  const addTallies = (atMs: number, dimension: string, value: string, tallies: Tally[], sign: number): void => {
+  const add = (atMs: number, dimension: string, value: string, tallies: Tally[], sign: number): void => {
     for (const resolutionMs of RESOLUTIONS_MS) {
-      const key: Bucket['key'] = [resolutionMs, dimension, bucketStartMs(atMs, resolutionMs), value];
-      const { rollup } = entryOf(buckets, key.join(), (): Bucket => ({ key, rollup: new Map() }));
-      for (const [metric, bin, count, name] of tallies) {
-        addTo(entryOf(rollup, name === undefined ? metric : `${metric} ${name}`, newHistogram), bin, sign * count);
-      }
+      const timeMs = bucketStartMs(atMs, resolutionMs);
+      const { rollup } = entryOf(
+        buckets,
+        `${timeMs / resolutionMs} ${resolutionMs} ${dimension} ${value}`,
+        (): Bucket => ({ key: [resolutionMs, dimension, timeMs, value], rollup: new Map() }),
+      );
+      for (const [series, bin, count] of tallies) addTo(entryOf(rollup, series, newHistogram), bin, sign * count);
     }
   };
+  for (const [{ atMs, groups, tallies }, sign] of entries) {
+    add(atMs, UNGROUPED, UNGROUPED, tallies, sign);
+    if (!groups) continue;
+    const grouped = tallies.filter(([series]) => !series.includes(' '));
+    for (const group of CHART_GROUPS) add(atMs, group, groups[group] ?? 'unknown', grouped, sign);
+  }
+  return buckets.values();
+}
+
+/** Sums the waiting figures into their buckets. Call inside a transaction, before the buckets are read. */
+export function foldPendingFigures(database: Database): void {
+  const rows = sql(database, 'DELETE FROM pending_figures RETURNING entries').all();
+  for (const bucket of sumIntoBuckets(rows.flatMap((row) => JSON.parse(row.entries)))) mergeIntoStore(database, bucket);
+}
+
+export type RollupBatch = {
+  /** Takes `Figures` as JSON, to add or to take out. */
+  add: (figuresJson: string, sign: 1 | -1) => void;
+  /** Leaves the figures waiting until enough have gathered, so that a bucket is rewritten once for many. */
+  writeLater: () => void;
+  write: () => void;
+};
+
+export function rollupBatch(database: Database): RollupBatch {
+  const entries: string[] = [];
+  const append = (): number =>
+    entries.length === 0
+      ? 0
+      : Number(
+          sql(
+            database,
+            'INSERT INTO pending_figures SELECT coalesce(max(count_so_far), 0) + ?, ? FROM pending_figures',
+          ).run(entries.length, `[${entries}]`).lastInsertRowid,
+        );
   return {
-    add({ atMs, groups, tallies }, sign) {
-      addTallies(atMs, UNGROUPED, UNGROUPED, tallies, sign);
-      if (!groups) return;
-      const grouped = tallies.filter(([, , , name]) => name === undefined);
-      for (const group of CHART_GROUPS) addTallies(atMs, group, groups[group] ?? 'unknown', grouped, sign);
+    add: (figuresJson, sign) => entries.push(`[${figuresJson},${sign}]`),
+    writeLater() {
+      if (append() >= FIGURES_PER_FOLD) foldPendingFigures(database);
     },
     write() {
-      for (const bucket of buckets.values()) mergeIntoStore(database, bucket);
+      append();
+      foldPendingFigures(database);
     },
   };
 }

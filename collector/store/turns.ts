@@ -1,7 +1,7 @@
 import type { Span, Turn } from '../../shared/model.ts';
 import type { TurnRecord } from '../../shared/records.ts';
 import type { Database } from './database.ts';
-import { type Figures, figuresOfTurn } from './figures.ts';
+import { figuresOfTurn } from './figures.ts';
 import type { RollupBatch } from './rollups.ts';
 import { indexTurn } from './search.ts';
 import { appendSpans, readSpansJson } from './spans.ts';
@@ -69,11 +69,11 @@ export function writeTurn(database: Database, rollups: RollupBatch, turn: TurnRe
 
   let figuresJson = stored?.figures ?? null;
   if (stored?.endedAtMs !== view.endedAtMs) {
-    if (figuresJson) rollups.add(JSON.parse(figuresJson), -1);
+    if (figuresJson) rollups.add(figuresJson, -1);
     const spans: Span[] = stored ? [...readSpansOfTurn(database, view.id), ...newSpans] : newSpans;
-    const figures: Figures | null = figuresOfTurn(view, spans);
-    if (figures) rollups.add(figures, 1);
+    const figures = figuresOfTurn(view, spans);
     figuresJson = figures && JSON.stringify(figures);
+    if (figuresJson) rollups.add(figuresJson, 1);
     indexTurn(database, position, view, spans);
   }
   if (newSpans.length > 0) appendSpans(database, position, newSpans);
@@ -86,7 +86,7 @@ export function writeTurn(database: Database, rollups: RollupBatch, turn: TurnRe
 export function deleteTurn(database: Database, rollups: RollupBatch, id: string): void {
   const stored = findStored(database, id);
   if (!stored) return;
-  if (stored.figures) rollups.add(JSON.parse(stored.figures), -1);
+  if (stored.figures) rollups.add(stored.figures, -1);
   const position = BigInt(stored.position);
   for (const table of ['turns', 'turn_states', 'span_chunks', 'turn_diagnoses']) {
     sql(database, `DELETE FROM ${table} WHERE position = ?`).run(position);

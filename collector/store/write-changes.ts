@@ -17,9 +17,9 @@ export function writeChanges(database: Database, changes: Changes): void {
   for (const { sessionId, rpc } of changes.rpcs) {
     writeRpc(database, sessionId, rpc);
     const figures = figuresOfRpc(rpc);
-    if (figures) rollups.add(figures, 1);
+    if (figures) rollups.add(JSON.stringify(figures), 1);
   }
-  for (const hit of changes.signalHits) rollups.add(figuresOfSignal(hit), 1);
-  rollups.write();
+  for (const hit of changes.signalHits) rollups.add(JSON.stringify(figuresOfSignal(hit)), 1);
+  rollups.writeLater();
   writeLoad(database, changes.load);
 }
