@@ -2,12 +2,8 @@ import './latency.css';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { CHART_GROUPS, type Charts } from '../../shared/api.ts';
-import { parseDurationMs } from '../../shared/duration.ts';
-import { wholeNumberIn, withQuery } from '../api/paths.ts';
-import { getJson } from '../api/request.ts';
-import { collectorNowMs } from '../live/clock.ts';
+import { wholeNumberIn } from '../api/paths.ts';
 import { useTitle } from '../live/title.ts';
-import { useLive } from '../live/use-live.ts';
 import { Button } from '../ui/buttons.tsx';
 import { formatOffset } from '../ui/duration-axis.ts';
 import { type Choice, Segments } from '../ui/fields.tsx';
@@ -17,13 +13,11 @@ import { capitalised, formatMoment } from '../ui/words.ts';
 import { ChartCard } from './chart-card.tsx';
 import { PERCENTILES, type Percentile, panelsOf } from './panels.ts';
 import { TurnsBehind } from './turns-behind.tsx';
+import { PERIODS, useCharts } from './use-charts.ts';
 
-const HOUR_MS = 3_600_000;
-const REFRESH_MS = 3000;
 const UNZOOMED = { fromMs: undefined, toMs: undefined };
 
 const asChoices = (values: readonly string[]): Choice[] => values.map((value) => [value, value]);
-const PERIODS = asChoices(['15m', '1h', '6h', '24h', '7d', '30d']);
 const GROUPS: Choice[] = [['', 'All'], ...CHART_GROUPS.map((group): Choice => [group, capitalised(group)])];
 
 function ChartGrid({ charts, percentile }: { charts: Charts; percentile: Percentile }): VNode {
@@ -61,19 +55,11 @@ function ChartGrid({ charts, percentile }: { charts: Charts; percentile: Percent
 
 export function LatencyView(): VNode {
   const [query, setQuery] = useQuery();
-  const { last = '1h', groupBy = '' } = query;
+  const { last, groupBy = '' } = query;
   const [fromMs, toMs] = [query.fromMs, query.toMs].map(wholeNumberIn);
   const zoomed = fromMs !== undefined && toMs !== undefined ? { fromMs, toMs } : null;
   const percentile = PERCENTILES.find((name) => name === query.percentile) ?? 'p95';
-  const charts = useLive<Charts>(JSON.stringify([zoomed, last, groupBy]), {
-    load(_, signal) {
-      const nowMs = collectorNowMs() + 1;
-      const range = zoomed ?? { fromMs: Math.max(0, nowMs - (parseDurationMs(last) || HOUR_MS)), toMs: nowMs };
-      return getJson(withQuery('/api/charts', { ...range, groupBy }), signal);
-    },
-    isChangedBy: () => true,
-    pauseMs: () => REFRESH_MS,
-  });
+  const live = useCharts({ zoomed, last, groupBy });
   useTitle('Latency');
 
   return (
@@ -89,8 +75,8 @@ export function LatencyView(): VNode {
             )}
             <Segments
               label="Period"
-              value={zoomed ? undefined : last}
-              choices={PERIODS}
+              value={zoomed ? undefined : (last ?? live.data?.period)}
+              choices={asChoices(PERIODS)}
               onChange={(value) => setQuery({ last: value, ...UNZOOMED })}
             />
             <Segments
@@ -110,10 +96,10 @@ export function LatencyView(): VNode {
       >
         <span class="faint">
           Click a point for the turns behind it, or drag to zoom.
-          {charts.data && ` Each point covers ${formatOffset(charts.data.stepMs)}.`}
+          {live.data && ` Each point covers ${formatOffset(live.data.charts.stepMs)}.`}
         </span>
       </PageHead>
-      <Loaded live={charts}>{(data) => <ChartGrid charts={data} percentile={percentile} />}</Loaded>
+      <Loaded live={live}>{({ charts }) => <ChartGrid charts={charts} percentile={percentile} />}</Loaded>
     </>
   );
 }

@@ -59,7 +59,7 @@ export function AttentionEntry({ entry, isGone }: { entry: Attention; isGone: bo
           {entry.subject === 'turn' && <Parent turn={entry.of} />}
           {entry.subject === 'thread' && entry.of.isStatusOnly && <Tag>Status only</Tag>}
           <SessionContact sessionId={place?.sessionId ?? id} />
-          {!board.peek()?.health.isDemo && <SampleTag of={of} />}
+          <SampleTag of={of} />
         </div>
         {!isPlainAsk && <p class="muted">{diagnosis.cause}</p>}
         {diagnosis.quote && <code class="quote">{diagnosis.quote}</code>}

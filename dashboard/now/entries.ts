@@ -1,6 +1,7 @@
 import { type Attention, isMuted } from '../../shared/attention.ts';
 import type { DiagnosisLevel, Turn } from '../../shared/model.ts';
 import type { IndexedBoard } from '../live/board.ts';
+import { statusTone } from '../ui/tones.ts';
 
 export type Shelf = DiagnosisLevel | 'muted';
 
@@ -10,11 +11,13 @@ export function shelved(diagnoses: Attention[], nowMs: number): Record<Shelf, At
   return shelves;
 }
 
-/** Latest first. One that still has a diagnosis is listed under that. */
+const hasFailed = (turn: Turn): number => Number(statusTone(turn.status) === 'error');
+
+/** Failures first, then the latest. One that still has a diagnosis is listed under that. */
 export const unseenTurns = ({ turns }: IndexedBoard): Turn[] =>
   [...turns.values()]
     .filter((turn) => turn.status !== 'running' && !turn.isSeen && !turn.diagnosis)
-    .sort((a, b) => (b.endedAtMs ?? 0) - (a.endedAtMs ?? 0));
+    .sort((a, b) => hasFailed(b) - hasFailed(a) || (b.endedAtMs ?? 0) - (a.endedAtMs ?? 0));
 
 /** The topmost turn that waits because of this sub-agent's turn, if any does. */
 export function heldUpBy(turn: Turn, turns: IndexedBoard['turns']): Turn | undefined {

@@ -24,7 +24,7 @@ export function FinishedEntry({ turn, isGone }: { turn: Turn; isGone: boolean })
         </span>
       </div>
       <div class="entry-place">
-        <Dotted parts={[turn.project, turn.branch, clientName(turn), turn.label, turn.host]} />
+        <Dotted parts={[turn.project, clientName(turn), turn.label, turn.host]} />
       </div>
       <div class="actions">
         <span class="faint">

@@ -7,7 +7,7 @@ import { coarseNowMs } from '../live/clock.ts';
 import { ResumeButton } from '../ui/buttons.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Dotted } from '../ui/layout.tsx';
-import { Age, NoContactTag, Tag } from '../ui/status.tsx';
+import { Age, NoContactTag, SampleTag, Tag } from '../ui/status.tsx';
 import { Strip } from '../ui/strip.tsx';
 import { capitalised, clientName, DIAGNOSIS_NAMES, formatAge, sentenceCase, threadName } from '../ui/words.ts';
 import type { SessionRow } from './session-rows.ts';
@@ -16,6 +16,7 @@ function SessionWarnings({ session }: { session: Session }): VNode {
   return (
     <>
       <NoContactTag session={session} />
+      <SampleTag of={session} />
       {session.rateLimits.map((limit) => {
         const use = rateLimitUse(limit, coarseNowMs.value);
         return (

@@ -15,8 +15,16 @@ test('live sessions come oldest first, with sub-agents under their parents and n
 });
 
 test('of many idle threads, the three latest show', () => {
-  const threads = [5, 1, 4, 2, 3].map((statusSinceMs, id) => thread(`${id}`, { status: 'idle', statusSinceMs }));
+  const threads = [5, 1, 4, 2, 3].map((statusSinceMs, id) =>
+    thread(`${id}`, { status: 'idle', statusSinceMs, turnCount: 1 }),
+  );
   expect(keys([session('a', 1)], threads)).toEqual(['a 0', 'a 2', 'a 4']);
+});
+
+test('a thread that has had no turn shows only when its session has nothing else', () => {
+  const unused = thread('1', { status: 'idle', turnCount: 0 });
+  expect(keys([session('a', 1)], [unused])).toEqual(['a 1']);
+  expect(keys([session('a', 1)], [unused, thread('2')])).toEqual(['a 2']);
 });
 
 test('a filter needs each of its words, in any field and case', () => {

@@ -29,11 +29,12 @@ function grouped<Value>(values: Iterable<Value>, keyOf: (value: Value) => string
 
 function threadsToShow(threads: Thread[], isBusy: (thread: Thread) => boolean): Thread[] {
   const own = threads.filter((thread) => !thread.isInternal);
-  const latestIdle = own
+  const idle = own
     .filter((thread) => !isBusy(thread) && !thread.parentThreadId && thread.status !== 'unloaded')
-    .sort((a, b) => b.statusSinceMs - a.statusSinceMs)
-    .slice(0, IDLE_THREADS_SHOWN);
-  const shown = [...own.filter(isBusy), ...latestIdle].sort(byId);
+    .sort((a, b) => b.statusSinceMs - a.statusSinceMs);
+  const used = idle.filter((thread) => thread.turnCount > 0 || thread.isStatusOnly);
+  const shown = [...own.filter(isBusy), ...used.slice(0, IDLE_THREADS_SHOWN)].sort(byId);
+  if (shown.length === 0) return idle.slice(0, 1);
   const shownIds = new Set(shown.map(({ id }) => id));
   const byParent = grouped(shown, ({ parentThreadId: id }) => (id && shownIds.has(id) ? id : ''));
   const under = (parentId: string): Thread[] =>

@@ -1,6 +1,7 @@
 import './shell.css';
 import type { VNode } from 'preact';
-import { LocationProvider, lazy, Route, Router } from 'preact-iso';
+import { useEffect, useErrorBoundary } from 'preact/hooks';
+import { LocationProvider, lazy, Route, Router, useLocation } from 'preact-iso';
 import { isSignedIn } from '../api/token.ts';
 import { HistoryView } from '../history/history-view.tsx';
 import { connection } from '../live/store.ts';
@@ -37,6 +38,14 @@ function NotFound(): VNode {
   );
 }
 
+/** A view that fails, as on an address with broken escapes, must not leave a blank or frozen page. */
+function Guarded({ children }: { children: VNode }): VNode {
+  const [error, reset] = useErrorBoundary((thrown) => console.error(thrown));
+  const { url } = useLocation();
+  useEffect(() => (error ? reset() : undefined), [url]);
+  return error ? <Empty title="This page could not be shown">{String(error)}</Empty> : children;
+}
+
 /** Starts a view afresh for each id, so that nothing of one turn shows under another's address. */
 const perId =
   (View: (props: { id: string }) => VNode) =>
@@ -53,16 +62,18 @@ export function App(): VNode {
       <TopBar />
       <main class="stack" data-connection={connection}>
         <Banners />
-        <Router>
-          <Route path="/" component={NowView} />
-          <Route path="/history" component={HistoryView} />
-          <Route path="/latency" component={LatencyView} />
-          <Route path="/signals" component={SignalsView} />
-          <Route path="/turns/:id" component={TurnPage} />
-          <Route path="/threads/:id" component={ThreadPage} />
-          <Route path="/sessions/:id" component={SessionPage} />
-          <Route default component={NotFound} />
-        </Router>
+        <Guarded>
+          <Router>
+            <Route path="/" component={NowView} />
+            <Route path="/history" component={HistoryView} />
+            <Route path="/latency" component={LatencyView} />
+            <Route path="/signals" component={SignalsView} />
+            <Route path="/turns/:id" component={TurnPage} />
+            <Route path="/threads/:id" component={ThreadPage} />
+            <Route path="/sessions/:id" component={SessionPage} />
+            <Route default component={NotFound} />
+          </Router>
+        </Guarded>
       </main>
       <HealthLine />
       <Toast />

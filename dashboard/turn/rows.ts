@@ -1,4 +1,5 @@
 import type { TurnTrack } from '../../shared/api.ts';
+import { plural } from '../../shared/format.ts';
 import type { Span, TimePart } from '../../shared/model.ts';
 import { spansOf } from '../../shared/track-spans.ts';
 import { turnName } from '../ui/words.ts';
@@ -96,6 +97,12 @@ export function partOf({ kind, name, itemType = name }: Span): TimePart {
   if (kind === 'wait') return 'waiting';
   if (kind === 'tool') return 'tool';
   return kind === 'model' || (kind === 'item' && MODEL_ITEM_TYPES.has(itemType)) ? 'model' : 'other';
+}
+
+export function spanDetail({ span, parent }: Row): string | undefined {
+  if (span.kind === 'model') return span.isMeasured ? 'measured' : 'inferred';
+  if (span.kind === 'wait' && span.preview === parent?.span.preview) return undefined;
+  return span.preview ?? (span.childThreadIds?.length ? plural(span.childThreadIds.length, 'sub-agent') : undefined);
 }
 
 export function spanName({ kind, name }: Span): string {

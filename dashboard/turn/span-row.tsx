@@ -9,7 +9,7 @@ import { Tag } from '../ui/status.tsx';
 import { Strip } from '../ui/strip.tsx';
 import { statusTone } from '../ui/tones.ts';
 import { turnEvents } from './events.ts';
-import { partOf, type Row, spanName } from './rows.ts';
+import { partOf, type Row, spanDetail, spanName } from './rows.ts';
 import { barIn, fractionAt, percent, type TimeWindow } from './time-window.ts';
 import type { Tree } from './use-tree.ts';
 
@@ -95,7 +95,6 @@ type Props = {
 export function SpanRow({ row, index, topPx, view, tree, isFound }: Props): VNode {
   const { span, depth, descendantCount } = row;
   const isCollapsed = tree.isCollapsed(row);
-  const detail = span.kind === 'model' ? (span.isMeasured ? 'measured' : 'inferred') : span.preview;
   return (
     <div
       role="row"
@@ -125,7 +124,7 @@ export function SpanRow({ row, index, topPx, view, tree, isFound }: Props): VNod
         )}
         {span.kind !== 'turn' && <span class="swatch" data-part={partOf(span)} />}
         <span class="clip">
-          <span class="span-title">{spanName(span)}</span> <span class="faint">{detail}</span>
+          <span class="span-title">{spanName(span)}</span> <span class="faint">{spanDetail(row)}</span>
         </span>
         {isCollapsed && <Tag>+{descendantCount}</Tag>}
         <Outcome row={row} />

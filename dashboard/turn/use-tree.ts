@@ -39,3 +39,22 @@ export function useTree(rows: Row[]): Tree {
     },
   };
 }
+
+/** The keys of a tree grid. */
+export function treeKeys({ visible, selected, select, toggle, isCollapsed }: Tree): Record<string, () => void> {
+  const moveBy = (step: number) => (): void => {
+    const index = selected ? visible.indexOf(selected) + step : 0;
+    select(visible[Math.max(0, Math.min(visible.length - 1, index))]);
+  };
+  const canFold = selected !== undefined && selected.descendantCount > 0;
+  return {
+    ArrowDown: moveBy(1),
+    ArrowUp: moveBy(-1),
+    PageDown: moveBy(20),
+    PageUp: moveBy(-20),
+    Home: () => select(visible[0]),
+    End: () => select(visible.at(-1)),
+    ArrowLeft: () => (canFold && !isCollapsed(selected) ? toggle(selected) : select(selected?.parent ?? selected)),
+    ArrowRight: () => canFold && (isCollapsed(selected) ? toggle(selected) : moveBy(1)()),
+  };
+}

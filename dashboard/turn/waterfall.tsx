@@ -1,6 +1,6 @@
 import './waterfall.css';
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { Button } from '../ui/buttons.tsx';
 import { formatOffset } from '../ui/duration-axis.ts';
 import { isNarrow } from '../ui/media.ts';
@@ -15,30 +15,20 @@ import { findRows, type Row } from './rows.ts';
 import { SpanPanel } from './span-panel.tsx';
 import { rowElementId, SpanRow } from './span-row.tsx';
 import { fractionAt, panned, percent, ticksIn } from './time-window.ts';
-import { type Tree, useTree } from './use-tree.ts';
+import { treeKeys, useTree } from './use-tree.ts';
 import { useZoom } from './use-zoom.ts';
 
 const STICKY_HEADS_PX = 170;
 const ZOOM_STEP = 2;
 const PAN_STEP = 0.25;
 
-/** The keys of a tree grid. */
-function treeKeys({ visible, selected, select, toggle, isCollapsed }: Tree): Record<string, () => void> {
-  const moveBy = (step: number) => (): void => {
-    const index = selected ? visible.indexOf(selected) + step : 0;
-    select(visible[Math.max(0, Math.min(visible.length - 1, index))]);
-  };
-  const canFold = selected !== undefined && selected.descendantCount > 0;
-  return {
-    ArrowDown: moveBy(1),
-    ArrowUp: moveBy(-1),
-    PageDown: moveBy(20),
-    PageUp: moveBy(-20),
-    Home: () => select(visible[0]),
-    End: () => select(visible.at(-1)),
-    ArrowLeft: () => (canFold && !isCollapsed(selected) ? toggle(selected) : select(selected?.parent ?? selected)),
-    ArrowRight: () => canFold && (isCollapsed(selected) ? toggle(selected) : moveBy(1)()),
-  };
+/** Someone who has scrolled to the end of a running turn stays there as rows come. */
+function useFollowEnd(rowCount: number): void {
+  const page = document.documentElement;
+  const wasAtEnd = useMemo(() => scrollY > 0 && scrollY + innerHeight >= page.scrollHeight - 2, [rowCount]);
+  useLayoutEffect(() => {
+    if (wasAtEnd) page.scrollTop = page.scrollHeight;
+  }, [rowCount]);
 }
 
 export function Waterfall({ rows }: { rows: Row[] }): VNode {
@@ -58,6 +48,8 @@ export function Waterfall({ rows }: { rows: Row[] }): VNode {
   useEffect(() => {
     if (selected) scrollTo(visible.indexOf(selected));
   }, [selected?.span.id]);
+
+  useFollowEnd(rows.length);
 
   const gridKeys = treeKeys(tree);
   const inGrid = (key: string) => (): void => {
@@ -109,6 +101,7 @@ export function Waterfall({ rows }: { rows: Row[] }): VNode {
         <header>
           <div class="waterfall-tools">
             <Find text={findText} onInput={setFindText} found={found} tree={tree} />
+            <Button icon="last" label="Go to the last span" onClick={inGrid('End')} />
             <Button
               icon={tree.hasCollapsed ? 'expand' : 'collapse'}
               label={tree.hasCollapsed ? 'Expand all' : 'Collapse all'}

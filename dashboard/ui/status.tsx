@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Use } from '../../shared/headroom.ts';
 import type { Diagnosis, Session, Turn } from '../../shared/model.ts';
 import { coarseNowMs } from '../live/clock.ts';
+import { health } from '../live/store.ts';
 import { Icon } from './icon.tsx';
 import { LEVEL_TONES, statusTone, type Tone } from './tones.ts';
 import { capitalised, DIAGNOSIS_NAMES, formatAge, formatMoment } from './words.ts';
@@ -27,8 +28,9 @@ export function Tag({
   );
 }
 
+/** In the demo everything is a sample, and the top bar says so once. */
 export function SampleTag({ of }: { of: { isSample: boolean } }): VNode | null {
-  return of.isSample ? <Tag hint="A recorded session, played back">Sample</Tag> : null;
+  return of.isSample && !health.value?.isDemo ? <Tag hint="A recorded session, played back">Sample</Tag> : null;
 }
 
 export function NoContactTag({ session }: { session: Session | undefined }): VNode | null {
