@@ -51,10 +51,7 @@ function SeriesTable({ panel, step }: LegendProps): VNode {
       <thead>
         <tr>
           <th>Whole range</th>
-          <th class="number">
-            {step === null ? <span class="unseen">At the cursor</span> : `${panel.percentile} here`}
-          </th>
-          {[...PERCENTILES, 'Count'].map((name) => (
+          {[...PERCENTILES, step === null ? 'Count' : `${panel.percentile} here`].map((name) => (
             <th key={name} class="number">
               {name}
             </th>
@@ -67,13 +64,18 @@ function SeriesTable({ panel, step }: LegendProps): VNode {
             <td>
               <Key line={line} />
             </td>
-            <td class="number">{step !== null && <b>{valueAt(panel, line, step)}</b>}</td>
             {PERCENTILES.map((name) => (
               <td key={name} class="number">
                 {line.overall && formatDuration(line.overall[`${name}Ms`])}
               </td>
             ))}
-            <td class="number faint">{line.overall && formatWhole(line.overall.count)}</td>
+            <td class="number">
+              {step === null ? (
+                <span class="faint">{formatWhole(line.overall?.count ?? 0)}</span>
+              ) : (
+                <b>{valueAt(panel, line, step)}</b>
+              )}
+            </td>
           </tr>
         ))}
       </tbody>

@@ -4,11 +4,12 @@ import { nearestFilledStep, panelsOf, peakStep } from './panels.ts';
 const point = { count: 9, p50Ms: 10, p95Ms: 20, p99Ms: 30 };
 const series = (name) => ({ name, points: [null, point], overall: point });
 
-function turnLines(turn) {
-  const latency = { turn, firstOutput: [], approvalWait: [], tool: [], rpc: [] };
+function panels(turn, approvalWait = []) {
+  const latency = { turn, firstOutput: [], approvalWait, tool: [], rpc: [] };
   const counts = { turns: [], failed: [], inputTokens: [], cachedInputTokens: [], outputTokens: [], signals: [] };
-  return panelsOf({ latency, counts, load: { running: [], waiting: [] } }, 'p99')[0].lines;
+  return panelsOf({ latency, counts, load: { running: [], waiting: [] } }, 'p99');
 }
+const turnLines = (turn) => panels(turn)[0].lines;
 const drawn = (lines) => Object.fromEntries(lines.map(({ name, values }) => [name, values]));
 
 test('one series shows all three percentiles, with a gap where there was no sample', () => {
@@ -19,6 +20,11 @@ test('groups show the chosen percentile, and keep their colours when their ranki
   const lines = turnLines([series('cart'), series('docs')]);
   expect(drawn(lines)).toEqual({ cart: [null, 30], docs: [null, 30] });
   expect(turnLines([series('docs'), series('cart')])).toEqual(lines.toReversed());
+});
+
+test('a group has the same colour in a chart that lacks other groups', () => {
+  const [duration, , wait] = panels([series('cart'), series('docs')], [series('docs')]);
+  expect(wait.lines[0].colour).toBe(duration.lines[1].colour);
 });
 
 test('a click near a lone sample lands on it', () => {

@@ -51,9 +51,11 @@ const UNGROUPED = 'all';
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const isUngrouped = (series: { name: string }[]): boolean => series.length === 1 && series[0]?.name === UNGROUPED;
 
-/** Colours go by name, so a line keeps its own when the ranking changes. */
-function seriesLook(name: string, series: { name: string }[]): Look & { name: string } {
-  const index = series.filter((other) => other.name < name).length;
+const namesOf = (series: { name: string }[]): string[] => [...new Set(series.map(({ name }) => name))].sort();
+
+/** Colours go by name, so a line keeps its own when the ranking changes, and a group has one in every chart. */
+function seriesLook(name: string, names: string[]): Look & { name: string } {
+  const index = names.indexOf(name);
   return {
     name,
     colour: `--series-${index % SERIES_COLOUR_COUNT}`,
@@ -61,7 +63,7 @@ function seriesLook(name: string, series: { name: string }[]): Look & { name: st
   };
 }
 
-function latencyPanels({ latency }: Charts, percentile: Percentile): Panel[] {
+function latencyPanels({ latency }: Charts, percentile: Percentile, groups: string[]): Panel[] {
   return LATENCY_PANELS.map(([id, title, sort, colour]): Panel => {
     const series = latency[id];
     const common = { id, title, sort, unit: 'duration', isByOverlap: id === 'rpc' } as const;
@@ -80,7 +82,7 @@ function latencyPanels({ latency }: Charts, percentile: Percentile): Panel[] {
       return { ...common, lines };
     }
     const lines = series.map(({ name, points, overall }) => ({
-      ...seriesLook(name, series),
+      ...seriesLook(name, id === 'tool' || id === 'rpc' ? namesOf(series) : groups),
       overall,
       values: valuesOf(points, percentile),
     }));
@@ -89,21 +91,23 @@ function latencyPanels({ latency }: Charts, percentile: Percentile): Panel[] {
 }
 
 /** Bars, one in front of another. Groups become lines, told apart by colour, and their figures by `dash`. */
-function countLines(series: CountSeries[], name: string, { dash, ...look }: Look): Line[] {
+function countLines(series: CountSeries[], groups: string[], name: string, { dash, ...look }: Look): Line[] {
   return series.map(({ name: group, values }) => ({
     ...(isUngrouped(series)
       ? { name, shape: 'bars', ...look }
-      : { ...seriesLook(group, series), name: `${name}: ${group}`, dash }),
+      : { ...seriesLook(group, groups), name: `${name}: ${group}`, dash }),
     values,
     total: sum(values),
   }));
 }
 
 export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
-  const { counts, load } = charts;
-  const signalLines = counts.signals.map(
+  const { latency, counts, load } = charts;
+  const { signals, ...byGroup } = counts;
+  const groups = namesOf([latency.turn, latency.firstOutput, latency.approvalWait, ...Object.values(byGroup)].flat());
+  const signalLines = signals.map(
     ({ name, values }): Line => ({
-      ...seriesLook(name, counts.signals),
+      ...seriesLook(name, namesOf(signals)),
       name: sentenceCase(name),
       shape: 'bars',
       opacity: 0.7,
@@ -112,7 +116,7 @@ export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
     }),
   );
   return [
-    ...latencyPanels(charts, percentile),
+    ...latencyPanels(charts, percentile, groups),
     {
       id: 'load',
       title: 'Turns running and waiting',
@@ -130,8 +134,8 @@ export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
       unit: 'count',
       sort: 'duration',
       lines: [
-        ...countLines(counts.turns, 'Ended', { colour: '--other' }),
-        ...countLines(counts.failed, 'Failed or lost', { colour: '--error', dash: [5, 3] }),
+        ...countLines(counts.turns, groups, 'Ended', { colour: '--other' }),
+        ...countLines(counts.failed, groups, 'Failed or lost', { colour: '--error', dash: [5, 3] }),
       ],
     },
     { id: 'signals', title: 'Signals', unit: 'count', sort: 'duration', isByOverlap: true, lines: signalLines },
@@ -141,9 +145,13 @@ export function panelsOf(charts: Charts, percentile: Percentile): Panel[] {
       unit: 'count',
       sort: 'tokens',
       lines: [
-        ...countLines(counts.inputTokens, 'Input', { colour: '--model', opacity: 0.35 }),
-        ...countLines(counts.cachedInputTokens, 'Cached input', { colour: '--model', opacity: 0.7, dash: [2, 2] }),
-        ...countLines(counts.outputTokens, 'Output', { colour: '--series-0', dash: [5, 3] }),
+        ...countLines(counts.inputTokens, groups, 'Input', { colour: '--model', opacity: 0.35 }),
+        ...countLines(counts.cachedInputTokens, groups, 'Cached input', {
+          colour: '--model',
+          opacity: 0.7,
+          dash: [2, 2],
+        }),
+        ...countLines(counts.outputTokens, groups, 'Output', { colour: '--series-0', dash: [5, 3] }),
       ],
     },
   ];

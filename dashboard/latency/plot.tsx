@@ -52,7 +52,7 @@ function seriesOptions({ colour, shape, opacity = 1, dash }: Line): uPlot.Series
     alpha: opacity,
     width: 1.5,
     dash: dash?.map((lengthPx) => lengthPx * devicePixelRatio),
-    points: { show: false, size: 4, fill: ink, filter: ({ data }, index) => lonePoints(data[index] ?? []) },
+    points: { show: false, size: 5, fill: ink, filter: ({ data }, index) => lonePoints(data[index] ?? []) },
   };
 }
 
@@ -73,7 +73,7 @@ function plotOptions(element: HTMLElement, latest: { current: PlotProps }): uPlo
       {
         ...axis,
         size: 24,
-        space: 72,
+        space: 56,
         grid: { show: false },
         values: (_, ticks, __, ___, tickMs) => ticks.map((atMs) => timeLabel(atMs, tickMs)),
       },

@@ -56,11 +56,11 @@ export function AttentionEntry({ entry, isGone }: { entry: Attention; isGone: bo
           <a class="clip" href={pathOf(subject, id)} data-row>
             {nameOf(entry)}
           </a>
-          {entry.subject === 'turn' && <Parent turn={entry.of} />}
           {entry.subject === 'thread' && entry.of.isStatusOnly && <Tag>Status only</Tag>}
           <SessionContact sessionId={place?.sessionId ?? id} />
           <SampleTag of={of} />
         </div>
+        {entry.subject === 'turn' && <Parent turn={entry.of} />}
         {!isPlainAsk && <p class="muted">{diagnosis.cause}</p>}
         {diagnosis.quote && <code class="quote">{diagnosis.quote}</code>}
       </div>

@@ -25,6 +25,8 @@ type ShelfProps<Row> = {
   rows: Row[];
   /** How many show before the user asks for more. */
   firstRows: number;
+  /** The board holds only the latest of these, so their number is not the total. */
+  isPartial?: boolean;
   actions?: ComponentChildren;
   children: (row: Row, isGone: boolean) => VNode;
 };
@@ -33,6 +35,7 @@ function Shelf<Row extends { id: string }>({
   title,
   rows,
   firstRows,
+  isPartial,
   actions,
   children,
 }: ShelfProps<Row>): VNode | null {
@@ -43,7 +46,7 @@ function Shelf<Row extends { id: string }>({
   return (
     <Section
       title={title}
-      count={rows.length}
+      count={isPartial ? undefined : rows.length}
       actions={
         <>
           {hiddenCount > 0 && (
@@ -100,6 +103,7 @@ function Overview({ current }: { current: IndexedBoard }): VNode {
         title="Finished, not seen"
         rows={unseen}
         firstRows={4}
+        isPartial
         actions={<Button onClick={() => attempt(markSeen({}))}>Mark all seen</Button>}
       >
         {(turn, isGone) => <FinishedEntry key={turn.id} turn={turn} isGone={isGone} />}

@@ -67,14 +67,23 @@ function Progress({ turn }: { turn: Turn }): VNode {
 
 type Props = Omit<SessionRow, 'key'> & { isGone: boolean; topPx: number };
 
-export function SessionRowView({ session, thread, turn, isSubAgent, isFirstOfSession, isGone, topPx }: Props): VNode {
+export function SessionRowView({
+  session,
+  thread,
+  turn,
+  isSubAgent,
+  isFirstOfSession,
+  idleCount,
+  isGone,
+  topPx,
+}: Props): VNode {
   const context = thread && contextUse(thread);
   const sessionPath = pathOf('session', session.id);
   return (
     <li class="session-row linked-row" data-first={isFirstOfSession} data-gone={isGone} style={{ top: `${topPx}px` }}>
       <div class="session-who">
         <a class="clip" href={sessionPath}>
-          {clientName(session)}
+          {clientName(session)} {idleCount > 0 && <span class="faint">+{idleCount} idle</span>}
         </a>
         <Dotted parts={[session.label, session.host]} />
       </div>

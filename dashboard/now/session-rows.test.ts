@@ -14,17 +14,11 @@ test('live sessions come oldest first, with sub-agents under their parents and n
   expect(keys(sessions, threads)).toEqual(['a 1', 'a 3', 'a 2', 'b']);
 });
 
-test('of many idle threads, the three latest show', () => {
-  const threads = [5, 1, 4, 2, 3].map((statusSinceMs, id) =>
-    thread(`${id}`, { status: 'idle', statusSinceMs, turnCount: 1 }),
-  );
-  expect(keys([session('a', 1)], threads)).toEqual(['a 0', 'a 2', 'a 4']);
-});
-
-test('a thread that has had no turn shows only when its session has nothing else', () => {
-  const unused = thread('1', { status: 'idle', turnCount: 0 });
-  expect(keys([session('a', 1)], [unused])).toEqual(['a 1']);
-  expect(keys([session('a', 1)], [unused, thread('2')])).toEqual(['a 2']);
+test('the latest idle thread shows only when none is busy, but a filter finds any', () => {
+  const idle = [1, 3, 2].map((statusSinceMs, id) => thread(`t${id}`, { status: 'idle', statusSinceMs }));
+  expect(keys([session('a', 1)], idle)).toEqual(['a t1']);
+  expect(keys([session('a', 1)], [...idle, thread('busy')])).toEqual(['a busy']);
+  expect(keys([session('a', 1)], idle, 't2')).toEqual(['a t2']);
 });
 
 test('a filter needs each of its words, in any field and case', () => {

@@ -1,9 +1,6 @@
 import type { Session, Thread, Turn } from '../../shared/model.ts';
 import type { IndexedBoard } from '../live/board.ts';
 
-/** An editor keeps dozens of threads loaded. The session's own page lists the rest. */
-const IDLE_THREADS_SHOWN = 3;
-
 export type SessionRow = {
   key: string;
   session: Session;
@@ -12,10 +9,14 @@ export type SessionRow = {
   turn?: Turn;
   isSubAgent: boolean;
   isFirstOfSession: boolean;
+  /** The session's threads that have no row. */
+  idleCount: number;
 };
 
 // Ids begin with a timestamp and never change, so rows keep their places.
 const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : 1);
+
+const isOpen = (thread: Thread): boolean => !thread.isInternal && thread.status !== 'unloaded';
 
 function grouped<Value>(values: Iterable<Value>, keyOf: (value: Value) => string): Map<string, Value[]> {
   const groups = new Map<string, Value[]>();
@@ -27,14 +28,13 @@ function grouped<Value>(values: Iterable<Value>, keyOf: (value: Value) => string
   return groups;
 }
 
+/** An editor keeps dozens of threads loaded, so idle ones are left to the session's own page. */
 function threadsToShow(threads: Thread[], isBusy: (thread: Thread) => boolean): Thread[] {
-  const own = threads.filter((thread) => !thread.isInternal);
-  const idle = own
-    .filter((thread) => !isBusy(thread) && !thread.parentThreadId && thread.status !== 'unloaded')
-    .sort((a, b) => b.statusSinceMs - a.statusSinceMs);
-  const used = idle.filter((thread) => thread.turnCount > 0 || thread.isStatusOnly);
-  const shown = [...own.filter(isBusy), ...used.slice(0, IDLE_THREADS_SHOWN)].sort(byId);
-  if (shown.length === 0) return idle.slice(0, 1);
+  const shown = threads.filter(isBusy).sort(byId);
+  if (shown.length === 0) {
+    const topLevel = threads.filter((thread) => !thread.parentThreadId);
+    return topLevel.sort((a, b) => b.statusSinceMs - a.statusSinceMs).slice(0, 1);
+  }
   const shownIds = new Set(shown.map(({ id }) => id));
   const byParent = grouped(shown, ({ parentThreadId: id }) => (id && shownIds.has(id) ? id : ''));
   const under = (parentId: string): Thread[] =>
@@ -48,7 +48,7 @@ function matches({ session, thread, turn }: SessionRow, words: string[]): boolea
   return words.every((word) => text.includes(word));
 }
 
-/** A row for each thread worth seeing of each live session, oldest session first, sub-agents under their parents. */
+/** A row for each busy thread of each live session, or its latest idle one: oldest session first, sub-agents under their parents. */
 export function sessionRows({ sessions, threads, turns }: IndexedBoard, filter: string): SessionRow[] {
   const words = filter.toLowerCase().match(/\S+/g) ?? [];
   const threadsBySession = grouped(threads.values(), (thread) => thread.sessionId);
@@ -60,7 +60,9 @@ export function sessionRows({ sessions, threads, turns }: IndexedBoard, filter: 
     .filter((session) => session.endedAtMs === null)
     .sort((a, b) => a.startedAtMs - b.startedAtMs || byId(a, b))
     .flatMap((session) => {
-      const shown = threadsToShow(threadsBySession.get(session.id) ?? [], isBusy);
+      const own = threadsBySession.get(session.id)?.filter(isOpen) ?? [];
+      // A filter looks through the idle ones too.
+      const shown = threadsToShow(own, words.length > 0 ? () => true : isBusy);
       return (shown.length > 0 ? shown : [undefined])
         .map(
           (thread): SessionRow => ({
@@ -70,6 +72,7 @@ export function sessionRows({ sessions, threads, turns }: IndexedBoard, filter: 
             turn: thread && running.get(thread.id),
             isSubAgent: Boolean(thread?.parentThreadId),
             isFirstOfSession: false,
+            idleCount: own.length - shown.length,
           }),
         )
         .filter((row) => words.length === 0 || matches(row, words))

@@ -40,17 +40,17 @@ function RequestRow({ request }: { request: Rpc }): VNode {
       <td class="wide">
         <Result request={request} />
       </td>
-      <td class="faint">
+      <td class="faint minor">
         <code>{requestId}</code>
       </td>
-      <td class="faint">
+      <td class="faint minor">
         {threadId && (
           <a class="link" href={pathOf('thread', threadId)}>
             <code>{shortId(threadId)}</code>
           </a>
         )}
       </td>
-      <td class="faint">
+      <td class="faint minor">
         <CopyableId id={traceId} name="trace id" />
       </td>
     </tr>

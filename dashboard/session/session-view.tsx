@@ -78,6 +78,14 @@ function SessionBody({ session, threads, openRequests }: SessionDetail): VNode {
         <dl class="figures">
           <Fact name="Codex version">{session.codexVersion ?? UNKNOWN}</Fact>
           <Fact name="Open requests">{session.openRequestCount}</Fact>
+          <Fact name="Rate limits">
+            {session.rateLimits.length === 0 && (
+              <>
+                {UNKNOWN}
+                <small>Codex reported none</small>
+              </>
+            )}
+          </Fact>
           {session.rateLimits.map((limit) => (
             <RateLimitFigure key={limit.name} limit={limit} />
           ))}

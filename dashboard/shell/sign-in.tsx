@@ -25,7 +25,7 @@ export function SignIn(): VNode {
         <p class="muted">Run this where the collector runs. It opens the dashboard, signed in.</p>
         <code class="quote">turnscope open</code>
         <label class="muted" for="token">
-          Or paste a token, or the link from <code>turnscope open --print</code>
+          Or paste a token, or the link from <code class="clip">turnscope open --print</code>
         </label>
         <div>
           <span class="field">

@@ -36,9 +36,9 @@ export function SignalTable({ signals }: { signals: Signal[] }): VNode {
                   {capitalised(evidence)}
                 </Tag>
               </td>
-              <td class="number">{formatWhole(count)}</td>
+              <td class="number">×{formatWhole(count)}</td>
               <td class="wide muted">{detail}</td>
-              <td class="number muted">{formatMoment(firstAtMs)}</td>
+              <td class="number muted minor">{formatMoment(firstAtMs)}</td>
               <td class="number muted">{formatMoment(lastAtMs)}</td>
               <td class="faint">
                 <a href={pathOf('session', sessionId)} data-row>

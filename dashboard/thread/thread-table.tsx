@@ -16,13 +16,13 @@ function ThreadRow({ thread }: { thread: Thread }): VNode {
         </a>{' '}
         {thread.isStatusOnly && <Tag>Status only</Tag>}
       </td>
-      <td class="faint">
+      <td class="faint minor">
         <Dotted parts={[thread.project, thread.branch, thread.model]} />
       </td>
       <td>{thread.diagnosis ? <DiagnosisLabel diagnosis={thread.diagnosis} /> : capitalised(thread.status)}</td>
       <td>{use ? <Meter use={use} /> : <span class="faint">{UNKNOWN}</span>}</td>
-      <td class="number">{thread.isStatusOnly ? UNKNOWN : thread.turnCount}</td>
-      <td class="number">{formatTokens(thread.tokens)}</td>
+      <td class="number minor">{thread.isStatusOnly ? UNKNOWN : thread.turnCount}</td>
+      <td class="number minor">{formatTokens(thread.tokens)}</td>
       <td class="number">{formatEstimate(thread.costUsd)}</td>
     </tr>
   );
@@ -31,7 +31,7 @@ function ThreadRow({ thread }: { thread: Thread }): VNode {
 export function ThreadTable({ title, threads }: { title: string; threads: Thread[] }): VNode {
   return (
     <Section title={title}>
-      <Scrollable label={`Table of ${title.toLowerCase()}`}>
+      <Scrollable label={`Table of ${title.toLowerCase()}`} isShort>
         <table class="table roomy">
           <thead>
             <tr>

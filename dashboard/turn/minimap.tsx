@@ -4,7 +4,7 @@ import { STRIP_UNITS, stretchPath } from '../ui/strip-layout.ts';
 import { followDrag, fractionOf } from './drag.ts';
 import { LANES, laneStretches } from './minimap-lanes.ts';
 import type { Row } from './rows.ts';
-import { barIn, lengthMs, panned, percent, type TimeWindow, timeAt } from './time-window.ts';
+import { barIn, panned, percent, type TimeWindow, timeAt } from './time-window.ts';
 import type { Zoom } from './use-zoom.ts';
 
 const LANE_PX = 6;
@@ -13,11 +13,9 @@ const LANE_PX = 6;
 export function Minimap({ rows, zoom }: { rows: Row[]; zoom: Zoom }): VNode {
   const { whole, view, isZoomed } = zoom;
   const [brushed, setBrushed] = useState<TimeWindow | null>(null);
-  // Drawn again only once a running turn has grown by enough to see.
-  const growthStep = Math.round(Math.log(lengthMs(whole)) * 300);
   const paths = useMemo(
     () => laneStretches(rows, whole).map((stretches, lane) => stretchPath(stretches, lane * LANE_PX, LANE_PX - 2)),
-    [rows, growthStep],
+    [rows, whole.toMs],
   );
   const marked = brushed ?? (isZoomed ? view : null);
   const frame = marked && barIn(whole, marked.fromMs, marked.toMs);

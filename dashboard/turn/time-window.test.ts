@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { barIn, panned, readZoom, ticksIn, writeZoom, zoomed } from './time-window.ts';
+import { axisEndMs, barIn, panned, readZoom, ticksIn, writeZoom, zoomed } from './time-window.ts';
 
 const WHOLE = { fromMs: 1000, toMs: 11_000 };
 
@@ -36,4 +36,11 @@ test('a bar is cut to the view', () => {
 
 test('ticks are round offsets from the start of the turn', () => {
   expect(ticksIn({ fromMs: 21_000, toMs: 81_000 }, 1000, 4)).toEqual([30_000, 45_000, 60_000, 75_000]);
+});
+
+test('the axis of a running turn reaches past now, by less than a five-hundredth', () => {
+  const endMs = axisEndMs({ fromMs: 0, toMs: 10, isGrowing: true }, 3_600_001);
+  expect(endMs).toBeGreaterThanOrEqual(3_600_001);
+  expect(endMs).toBeLessThan(3_607_201);
+  expect(axisEndMs({ fromMs: 0, toMs: 10, isGrowing: false }, 3_600_001)).toBe(10);
 });

@@ -5,6 +5,7 @@ import type { Row } from './rows.ts';
 export type TimeWindow = { fromMs: number; toMs: number };
 
 const SHORTEST_MS = 5;
+const AXIS_STEPS = 512;
 
 export const lengthMs = ({ fromMs, toMs }: TimeWindow): number => toMs - fromMs;
 export const fractionAt = (view: TimeWindow, atMs: number): number => (atMs - view.fromMs) / lengthMs(view);
@@ -21,8 +22,13 @@ export function measure(rows: Row[]): TimeWindow & { isGrowing: boolean } {
   return covered;
 }
 
-export function wholeWindow({ fromMs, toMs, isGrowing }: ReturnType<typeof measure>, nowMs: number): TimeWindow {
-  return { fromMs, toMs: Math.max(fromMs + SHORTEST_MS, toMs, isGrowing ? nowMs : 0) };
+/** A running turn's axis grows in steps of about a pixel, so a long turn is seldom redrawn. */
+export function axisEndMs({ fromMs, toMs, isGrowing }: ReturnType<typeof measure>, nowMs: number): number {
+  const coveredMs = Math.max(SHORTEST_MS, toMs - fromMs);
+  if (!isGrowing) return fromMs + coveredMs;
+  const soFarMs = Math.max(coveredMs, nowMs - fromMs);
+  const stepMs = 2 ** Math.floor(Math.log2(soFarMs / AXIS_STEPS));
+  return fromMs + Math.ceil(soFarMs / stepMs) * stepMs;
 }
 
 /** Moves or shrinks a view so that it lies within the whole. */

@@ -1,8 +1,9 @@
+import { computed } from '@preact/signals';
 import { useMemo } from 'preact/hooks';
 import { nowMs } from '../live/clock.ts';
 import { useParameter } from '../ui/use-query.ts';
 import type { Row } from './rows.ts';
-import { measure, panned, readZoom, type TimeWindow, timeAt, wholeWindow, writeZoom, zoomed } from './time-window.ts';
+import { axisEndMs, measure, panned, readZoom, type TimeWindow, timeAt, writeZoom, zoomed } from './time-window.ts';
 
 export type Zoom = {
   whole: TimeWindow;
@@ -19,7 +20,8 @@ export type Zoom = {
 export function useZoom(rows: Row[]): Zoom {
   const [text, setText] = useParameter('zoom');
   const covered = useMemo(() => measure(rows), [rows]);
-  const whole = wholeWindow(covered, covered.isGrowing ? nowMs.value : 0);
+  const endMs = useMemo(() => computed(() => axisEndMs(covered, nowMs.value)), [covered]);
+  const whole = { fromMs: covered.fromMs, toMs: endMs.value };
   const view = readZoom(text, whole);
   const show = (wanted: TimeWindow): void => setText(writeZoom(wanted, whole));
   return {

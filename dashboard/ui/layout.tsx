@@ -83,10 +83,10 @@ export function Dotted({ parts }: { parts: ComponentChildren[] }): VNode {
   return <span class="dotted clip">{parts.map((part, index) => part && <span key={index}>{part}</span>)}</span>;
 }
 
-export function Scrollable({ label, children }: Children & { label: string }): VNode {
+export function Scrollable({ label, isShort, children }: Children & { label: string; isShort?: boolean }): VNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can only scroll what it can focus
-    <section class="card scrollable" aria-label={label} tabIndex={0}>
+    <section class="card scrollable" aria-label={label} data-short={isShort} tabIndex={0}>
       {children}
     </section>
   );
