@@ -5,9 +5,10 @@ import type { Rpc } from '../../shared/model.ts';
 import { pathOf, withQuery } from '../api/paths.ts';
 import { useLive } from '../live/use-live.ts';
 import { CopyableId } from '../ui/buttons.tsx';
-import { Empty, Loaded, Scrollable, Section } from '../ui/layout.tsx';
+import { Empty, Loaded, Section } from '../ui/layout.tsx';
 import { Pager } from '../ui/pager.tsx';
 import { Age, Tag } from '../ui/status.tsx';
+import { Table } from '../ui/table.tsx';
 import { useQuery } from '../ui/use-query.ts';
 import { formatMoment, shortId } from '../ui/words.ts';
 
@@ -70,26 +71,15 @@ export function RequestLog({ sessionId, openRequests }: { sessionId: string; ope
     if (rows.length === 0) return <Empty title="No requests" />;
     return (
       <>
-        <Scrollable label="Table of requests">
-          <table class="table roomy">
-            <thead>
-              <tr>
-                <th>Sent</th>
-                <th>Method</th>
-                <th class="number">Latency</th>
-                <th>Result</th>
-                <th>Id</th>
-                <th>Thread</th>
-                <th>Trace id</th>
-              </tr>
-            </thead>
-            <tbody>
-              {rows.map((request) => (
-                <RequestRow key={request.id} request={request} />
-              ))}
-            </tbody>
-          </table>
-        </Scrollable>
+        <Table
+          label="Table of requests"
+          columns={['Sent', 'Method', 'Latency', 'Result', 'Id', 'Thread', 'Trace id']}
+          figures={['Latency']}
+        >
+          {rows.map((request) => (
+            <RequestRow key={request.id} request={request} />
+          ))}
+        </Table>
         <Pager next={next} />
       </>
     );

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Evidence, Signal } from '../../shared/model.ts';
 import { pathOf } from '../api/paths.ts';
-import { Scrollable } from '../ui/layout.tsx';
 import { Tag } from '../ui/status.tsx';
+import { Table } from '../ui/table.tsx';
 import { capitalised, formatMoment, formatWhole, sentenceCase, shortId } from '../ui/words.ts';
 
 const EVIDENCE_HINTS: Record<Evidence, string> = {
@@ -12,43 +12,32 @@ const EVIDENCE_HINTS: Record<Evidence, string> = {
 
 export function SignalTable({ signals }: { signals: Signal[] }): VNode {
   return (
-    <Scrollable label="Table of signals">
-      <table class="table roomy">
-        <thead>
-          <tr>
-            <th>Signal</th>
-            <th>Evidence</th>
-            <th class="number">Count</th>
-            <th>Latest</th>
-            <th class="number">First at</th>
-            <th class="number">Last at</th>
-            <th>Session</th>
-          </tr>
-        </thead>
-        <tbody>
-          {signals.map(({ kind, evidence, count, detail, firstAtMs, lastAtMs, sessionId }) => (
-            <tr key={sessionId + kind + evidence} class="linked-row">
-              <td>
-                <b>{sentenceCase(kind)}</b>
-              </td>
-              <td>
-                <Tag tone={evidence === 'reported' ? 'error' : 'plain'} hint={EVIDENCE_HINTS[evidence]}>
-                  {capitalised(evidence)}
-                </Tag>
-              </td>
-              <td class="number">×{formatWhole(count)}</td>
-              <td class="wide muted">{detail}</td>
-              <td class="number muted minor">{formatMoment(firstAtMs)}</td>
-              <td class="number muted">{formatMoment(lastAtMs)}</td>
-              <td class="faint">
-                <a href={pathOf('session', sessionId)} data-row>
-                  <code>{shortId(sessionId)}</code>
-                </a>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Scrollable>
+    <Table
+      label="Table of signals"
+      columns={['Signal', 'Evidence', 'Count', 'Latest', 'First at', 'Last at', 'Session']}
+      figures={['Count', 'First at', 'Last at']}
+    >
+      {signals.map(({ kind, evidence, count, detail, firstAtMs, lastAtMs, sessionId }) => (
+        <tr key={sessionId + kind + evidence} class="linked-row">
+          <td>
+            <b>{sentenceCase(kind)}</b>
+          </td>
+          <td>
+            <Tag tone={evidence === 'reported' ? 'error' : 'plain'} hint={EVIDENCE_HINTS[evidence]}>
+              {capitalised(evidence)}
+            </Tag>
+          </td>
+          <td class="number">×{formatWhole(count)}</td>
+          <td class="wide muted">{detail}</td>
+          <td class="number muted minor">{formatMoment(firstAtMs)}</td>
+          <td class="number muted">{formatMoment(lastAtMs)}</td>
+          <td class="faint">
+            <a href={pathOf('session', sessionId)} data-row>
+              <code>{shortId(sessionId)}</code>
+            </a>
+          </td>
+        </tr>
+      ))}
+    </Table>
   );
 }

@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { contextUse } from '../../shared/headroom.ts';
 import type { Thread } from '../../shared/model.ts';
 import { pathOf } from '../api/paths.ts';
-import { Dotted, Scrollable, Section } from '../ui/layout.tsx';
+import { Dotted, Section } from '../ui/layout.tsx';
 import { DiagnosisLabel, Meter, Tag } from '../ui/status.tsx';
-import { COST_NOTE, capitalised, formatEstimate, formatTokens, threadName, UNKNOWN } from '../ui/words.ts';
+import { Table } from '../ui/table.tsx';
+import { capitalised, formatEstimate, formatTokens, threadName, UNKNOWN } from '../ui/words.ts';
 
 function ThreadRow({ thread }: { thread: Thread }): VNode {
   const use = contextUse(thread);
@@ -31,28 +32,16 @@ function ThreadRow({ thread }: { thread: Thread }): VNode {
 export function ThreadTable({ title, threads }: { title: string; threads: Thread[] }): VNode {
   return (
     <Section title={title}>
-      <Scrollable label={`Table of ${title.toLowerCase()}`} isShort>
-        <table class="table roomy">
-          <thead>
-            <tr>
-              <th>Thread</th>
-              <th>Project</th>
-              <th>Status</th>
-              <th>Context window</th>
-              <th class="number">Turns</th>
-              <th class="number">Tokens</th>
-              <th class="number" title={COST_NOTE}>
-                Est. cost
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {threads.map((thread) => (
-              <ThreadRow key={thread.id} thread={thread} />
-            ))}
-          </tbody>
-        </table>
-      </Scrollable>
+      <Table
+        label={`Table of ${title.toLowerCase()}`}
+        isShort
+        columns={['Thread', 'Project', 'Status', 'Context window', 'Turns', 'Tokens', 'Est. cost']}
+        figures={['Turns', 'Tokens', 'Est. cost']}
+      >
+        {threads.map((thread) => (
+          <ThreadRow key={thread.id} thread={thread} />
+        ))}
+      </Table>
     </Section>
   );
 }

@@ -93,14 +93,16 @@ export function findRows(rows: Row[], text: string): Row[] {
 
 const MODEL_ITEM_TYPES = new Set(['agentMessage', 'reasoning', 'plan', 'contextCompaction']);
 
-export function partOf({ kind, name, itemType = name }: Span): TimePart {
+export function partOf({ kind, name, purpose, itemType = name }: Span): TimePart {
   if (kind === 'wait') return 'waiting';
-  if (kind === 'tool') return 'tool';
+  if (kind === 'tool' || purpose === 'poll') return 'tool';
+  if (purpose === 'approval-review') return 'model';
   return kind === 'model' || (kind === 'item' && MODEL_ITEM_TYPES.has(itemType)) ? 'model' : 'other';
 }
 
 export function spanDetail({ span, parent }: Row): string | undefined {
   if (span.kind === 'model') return span.isMeasured ? 'measured' : 'inferred';
+  if (span.purpose === 'poll') return 'waits for a background command';
   if (span.kind === 'wait' && span.preview === parent?.span.preview) return undefined;
   return span.preview ?? (span.childThreadIds?.length ? plural(span.childThreadIds.length, 'sub-agent') : undefined);
 }
