@@ -9,7 +9,7 @@ import { Icon } from '../ui/icon.tsx';
 import { Dotted } from '../ui/layout.tsx';
 import { Age, NoContactTag, SampleTag, Tag } from '../ui/status.tsx';
 import { Strip } from '../ui/strip.tsx';
-import { capitalised, clientName, DIAGNOSIS_NAMES, formatAge, sentenceCase, threadName } from '../ui/words.ts';
+import { capitalised, clientName, DIAGNOSIS_NAMES, sentenceCase, threadName } from '../ui/words.ts';
 import type { SessionRow } from './session-rows.ts';
 
 function SessionWarnings({ session }: { session: Session }): VNode {
@@ -56,11 +56,10 @@ function Activity({ thread, turn }: { thread: Thread; turn?: Turn }): VNode {
 }
 
 function Progress({ turn }: { turn: Turn }): VNode {
-  const present = turnAt(turn, coarseNowMs.value);
   return (
     <div class="session-progress">
-      <Strip turn={present} />
-      <span class="number">{formatAge(present.durationMs)}</span>
+      <Strip turn={turnAt(turn, coarseNowMs.value)} />
+      <span class="number"><Age sinceMs={turn.startedAtMs} /></span>
     </div>
   );
 }

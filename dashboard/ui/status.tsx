@@ -1,15 +1,18 @@
 import './status.css';
+import { computed } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Use } from '../../shared/headroom.ts';
 import type { Diagnosis, Session, Turn } from '../../shared/model.ts';
-import { coarseNowMs } from '../live/clock.ts';
+import { nowMs } from '../live/clock.ts';
 import { health } from '../live/store.ts';
 import { Icon } from './icon.tsx';
 import { LEVEL_TONES, statusTone, type Tone } from './tones.ts';
 import { capitalised, DIAGNOSIS_NAMES, formatAge, formatMoment } from './words.ts';
 
 export function Age({ sinceMs }: { sinceMs: number }): VNode {
-  return <time title={`Since ${formatMoment(sinceMs)}`}>{formatAge(coarseNowMs.value - sinceMs)}</time>;
+  const text = useMemo(() => computed(() => formatAge(nowMs.value - sinceMs)), [sinceMs]);
+  return <time title={`Since ${formatMoment(sinceMs)}`}>{text.value}</time>;
 }
 
 export function Tag({
