@@ -59,7 +59,9 @@ function Progress({ turn }: { turn: Turn }): VNode {
   return (
     <div class="session-progress">
       <Strip turn={turnAt(turn, coarseNowMs.value)} />
-      <span class="number"><Age sinceMs={turn.startedAtMs} /></span>
+      <span class="number">
+        <Age sinceMs={turn.startedAtMs} />
+      </span>
     </div>
   );
 }

@@ -63,7 +63,11 @@ export function SearchField({ label, value, onInput, onEnter }: SearchProps): VN
         value={value}
         spellcheck={false}
         onInput={({ currentTarget }) => onInput(currentTarget.value)}
-        onKeyDown={({ key, shiftKey }) => key === 'Enter' && onEnter?.(shiftKey)}
+        onKeyDown={({ key, shiftKey, currentTarget }) => {
+          if (key === 'Enter') onEnter?.(shiftKey);
+          // The first Escape clears the text, and the second gives the keys back to the page.
+          if (key === 'Escape' && value === '') currentTarget.blur();
+        }}
       />
       <kbd>/</kbd>
     </label>
