@@ -4,7 +4,7 @@ import { LEVEL_TONES, type Tone } from '../ui/tones.ts';
 import { DIAGNOSIS_NAMES, sentenceCase } from '../ui/words.ts';
 import type { Row } from './rows.ts';
 
-export type TimedEvent = {
+type TimedEvent = {
   atMs: number;
   name: string;
   /** Decides its glyph. */

@@ -9,8 +9,10 @@ import type { Zoom } from './use-zoom.ts';
 
 const LANE_PX = 6;
 
+type Props = { rows: Row[]; zoom: Zoom; onChosen: (view: TimeWindow) => void };
+
 /** The whole turn. Drag across it to zoom, or drag the zoomed part to move it. */
-export function Minimap({ rows, zoom }: { rows: Row[]; zoom: Zoom }): VNode {
+export function Minimap({ rows, zoom, onChosen }: Props): VNode {
   const { whole, view, isZoomed } = zoom;
   const [brushed, setBrushed] = useState<TimeWindow | null>(null);
   const paths = useMemo(
@@ -27,8 +29,10 @@ export function Minimap({ rows, zoom }: { rows: Row[]; zoom: Zoom }): VNode {
       toMs: timeAt(whole, Math.min(1, Math.max(from, to))),
     });
     if (frame && pressed >= frame.left && pressed <= frame.left + frame.width) {
+      const moved = (from: number, to: number): TimeWindow => panned(view, (to - from) / frame.width);
       followDrag(event, event.currentTarget, {
-        onMove: (from, to) => zoom.show(panned(view, (to - from) / frame.width)),
+        onMove: (from, to) => zoom.show(moved(from, to)),
+        onEnd: (from, to) => onChosen(moved(from, to)),
       });
       return;
     }
@@ -37,6 +41,7 @@ export function Minimap({ rows, zoom }: { rows: Row[]; zoom: Zoom }): VNode {
       onEnd(from, to) {
         setBrushed(null);
         zoom.show(between(from, to));
+        onChosen(between(from, to));
       },
     });
   }

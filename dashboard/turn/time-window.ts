@@ -32,7 +32,7 @@ export function axisEndMs({ fromMs, toMs, isGrowing }: ReturnType<typeof measure
 }
 
 /** Moves or shrinks a view so that it lies within the whole. */
-export function confined(view: TimeWindow, whole: TimeWindow): TimeWindow {
+function confined(view: TimeWindow, whole: TimeWindow): TimeWindow {
   const length = Math.min(Math.max(lengthMs(view), SHORTEST_MS), lengthMs(whole));
   const fromMs = Math.min(Math.max(view.fromMs, whole.fromMs), whole.toMs - length);
   return { fromMs, toMs: fromMs + length };

@@ -14,11 +14,11 @@ import { Minimap } from './minimap.tsx';
 import { findRows, type Row } from './rows.ts';
 import { SpanPanel } from './span-panel.tsx';
 import { rowElementId, SpanRow } from './span-row.tsx';
-import { fractionAt, panned, percent, ticksIn } from './time-window.ts';
+import { fractionAt, panned, percent, type TimeWindow, ticksIn } from './time-window.ts';
 import { treeKeys, useTree } from './use-tree.ts';
 import { useZoom } from './use-zoom.ts';
 
-const STICKY_HEADS_PX = 170;
+const STICKY_HEADS_PX = 160;
 const ZOOM_STEP = 2;
 const PAN_STEP = 0.25;
 
@@ -72,6 +72,13 @@ export function Waterfall({ rows }: { rows: Row[] }): VNode {
     Escape: () => tree.select(undefined),
   });
 
+  function scrollToRowsIn({ fromMs }: TimeWindow): void {
+    const first = visible.findIndex(
+      ({ span }) => span.kind !== 'turn' && (span.backgroundAtMs ?? span.endMs ?? Infinity) >= fromMs,
+    );
+    if (first >= 0 && !indexes.includes(first)) scrollTo(first, 'start');
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     const action = gridKeys[event.key];
     if (!action || event.altKey || event.metaKey) return;
@@ -116,7 +123,7 @@ export function Waterfall({ rows }: { rows: Row[] }): VNode {
             <Button icon="plus" label="Zoom in" onClick={() => zoom.zoomBy(ZOOM_STEP)} />
             <Button icon="fit" label="Show the whole turn" isDisabled={!zoom.isZoomed} onClick={zoom.reset} />
           </div>
-          <Minimap rows={rows} zoom={zoom} />
+          <Minimap rows={rows} zoom={zoom} onChosen={scrollToRowsIn} />
           <div class="waterfall-columns">
             <span>{formatWhole(rows.length)} spans</span>
             <span>Duration</span>

@@ -4,7 +4,7 @@ import { type Query, withQuery } from '../api/paths.ts';
 
 const SETTLE_MS = 150;
 
-export type SetQuery = (changes: Query, history?: 'push' | 'replace') => void;
+type SetQuery = (changes: Query, history?: 'push' | 'replace') => void;
 
 export function useQuery(): [query: Partial<Record<string, string>>, setQuery: SetQuery] {
   const { query, route } = useLocation();

@@ -6,7 +6,7 @@ type VirtualRows = {
   listRef: RefObject<HTMLDivElement | null>;
   /** The rows in and near the window. */
   indexes: number[];
-  scrollTo: (index: number) => void;
+  scrollTo: (index: number, align?: 'start') => void;
 };
 
 /** Rows of one height in a list that scrolls with the page, under a sticky head `coveredPx` tall. */
@@ -46,5 +46,9 @@ export function useVirtualRows(count: number, rowPx: number, coveredPx = 0): Vir
   }, []);
   useLayoutEffect(() => virtualizer.measure(), [rowPx]);
 
-  return { listRef, indexes: virtualizer.getVirtualIndexes(), scrollTo: (index) => virtualizer.scrollToIndex(index) };
+  return {
+    listRef,
+    indexes: virtualizer.getVirtualIndexes(),
+    scrollTo: (index, align) => virtualizer.scrollToIndex(index, { align }),
+  };
 }

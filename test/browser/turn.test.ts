@@ -9,6 +9,14 @@ import { subAgentAwaitingApproval, turnOfCommands } from './scenes.ts';
 const turnUrl = ({ url, readToken }, id) => `${url}/turns/${id}#token=${readToken}`;
 const rowsWith = (page, text) => page.getByRole('treegrid').getByRole('row').filter({ hasText: text });
 
+async function brushMinimap(page, from, to) {
+  const { x, y, width } = await page.getByRole('img', { name: 'Minimap' }).boundingBox();
+  await page.mouse.move(x + width * from, y + 10);
+  await page.mouse.down();
+  await page.mouse.move(x + width * to, y + 10, { steps: 3 });
+  await page.mouse.up();
+}
+
 test("the real Codex's approval is a bar that grows and then closes, with no reload", async (context) => {
   const collector = await startCollector();
   const page = await openPage(context, collector.signInUrl);
@@ -46,11 +54,7 @@ test('sub-agents nest and fold by keyboard, and the selected span and zoom survi
   await wait.waitFor({ state: 'detached' });
   await page.keyboard.press('ArrowRight');
   await wait.click();
-  const { x, y, width } = await page.getByRole('img', { name: 'Minimap' }).boundingBox();
-  await page.mouse.move(x + width / 2, y + 10);
-  await page.mouse.down();
-  await page.mouse.move(x + width * 0.75, y + 10, { steps: 3 });
-  await page.mouse.up();
+  await brushMinimap(page, 0.5, 0.75);
   await page.waitForURL(({ searchParams }) => searchParams.has('span') && searchParams.has('zoom'));
 
   await page.reload();
@@ -61,11 +65,17 @@ test('sub-agents nest and fold by keyboard, and the selected span and zoom survi
   await rowsWith(page, 'spawnAgent').locator('.bar').waitFor();
 });
 
-test('a turn of 10,000 spans makes a bounded page, and find reaches its last', async (context) => {
+test('a turn of 10,000 spans makes a bounded page, in which the minimap and find reach far rows', async (context) => {
   const collector = await startCollector();
   const { turn } = await turnOfCommands(collector, 10_000);
   const page = await openPage(context, turnUrl(collector, turn.turnId));
   await rowsWith(page, 'echo 0').waitFor();
+
+  await brushMinimap(page, 0.5, 0.51);
+  await rowsWith(page, /echo [5-9]\d{3}/)
+    .locator('.bar')
+    .first()
+    .waitFor();
 
   await page.keyboard.press('/');
   await page.keyboard.type('echo 9999');
