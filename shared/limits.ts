@@ -4,6 +4,11 @@ export const LIMITS = {
   frameBytes: 64 * 1024 * 1024,
   /** After decompression. */
   bodyBytes: 16 * 1024 * 1024,
+  /** Of all the bodies that are being received at one time. */
+  arrivingBytes: 64 * 1024 * 1024,
+  jsonDepth: 64,
+  /** In one body. */
+  jsonValues: 500_000,
   eventsPerBatch: 20_000,
   /** Ids, methods and other names. */
   nameChars: 256,
@@ -18,6 +23,7 @@ export const LIMITS = {
   turnsPerTree: 5000,
   /** In each direction. */
   openRequestsPerSession: 10_000,
+  openSessions: 5000,
   liveViewers: 100,
   pageRows: 1000,
 } as const;

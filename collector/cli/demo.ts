@@ -37,7 +37,7 @@ export async function demo(flags: DemoFlags): Promise<void> {
   const playing = SAMPLE_SESSIONS.map((session) => keepPlaying(session, stage).finally(stop));
   const outcomes = Promise.allSettled(playing);
   announce(collector.signInUrl, home);
-  if (process.stdout.isTTY) await openBrowser(collector.signInUrl);
+  if (process.stdout.isTTY) await openBrowser(collector.signInUrl, stateFolderAt(home));
 
   await outcomes;
   await collector.stop();

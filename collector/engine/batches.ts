@@ -4,8 +4,11 @@ import { UserError } from '../../shared/user-error.ts';
 
 const compiledSchema = z.compile(batchSchema);
 
-/** A batch that this version cannot read, though a later one may. */
-export class NewerBatch extends UserError {}
+/** Describing each of a body's faults can take a thousand times the body's size. */
+export const FIRST_FAULT_ONLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
+/** A sound batch that this collector cannot take as things are. Its tap keeps it. */
+export class NotNow extends UserError {}
 
 /** Errors name a field, never its value, which may be content. */
 export function parseBatch(json: string): Batch {
@@ -16,9 +19,9 @@ export function parseBatch(json: string): Batch {
     throw new UserError('The batch is not JSON.');
   }
   if (typeof parsed?.version === 'number' && parsed.version > 1) {
-    throw new NewerBatch(`The batch has version ${parsed.version}, from a newer tap. Upgrade this collector.`);
+    throw new NotNow(`The batch has version ${parsed.version}, from a newer tap. Upgrade this collector.`);
   }
-  const { data, error } = compiledSchema.safeParse(parsed);
+  const { data, error } = compiledSchema.safeParse(parsed, FIRST_FAULT_ONLY);
   if (error) throw new UserError(`The batch is invalid at ${error.issues[0]?.path.join('.') || 'its top'}.`);
   return data;
 }

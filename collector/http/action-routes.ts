@@ -2,10 +2,9 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
-import { forgetBefore, forgetThreads, threadFamily } from '../engine/forget.ts';
 import { markSeen } from '../engine/seen.ts';
 import { mute } from '../lifecycle/mute.ts';
-import { type Env, notFound, parseJsonBody } from './input.ts';
+import { type Env, parseJsonBody } from './input.ts';
 import type { Services } from './services.ts';
 
 const muteRequest = z.object({
@@ -19,20 +18,7 @@ const forgetRequest = z.union(
   'give either threadId or beforeMs',
 );
 
-async function forget({ engine, forgetSpooled }: Services, request: z.output<typeof forgetRequest>): Promise<number> {
-  if ('beforeMs' in request) {
-    forgetSpooled(request);
-    return forgetBefore(engine, request.beforeMs);
-  }
-  const threadIds = threadFamily(engine, request.threadId);
-  if (threadIds.length === 0) throw notFound('thread');
-  const turns = forgetThreads(engine, threadIds);
-  forgetSpooled({ threadIds });
-  return turns;
-}
-
-export function actionRoutes(services: Services): Hono<Env> {
-  const { engine, board, stop } = services;
+export function actionRoutes({ engine, board, forget, stop }: Services): Hono<Env> {
   return new Hono<Env>()
     .post('/mute', async (context) => {
       const request = await parseJsonBody(context, muteRequest);
@@ -41,7 +27,7 @@ export function actionRoutes(services: Services): Hono<Env> {
           message: `That ${request.subject} asks for no attention now, so there is nothing to dismiss.`,
         });
       }
-      engine.commit();
+      engine.commitOrThrow();
       return context.json({});
     })
     .post('/seen', async (context) => {
@@ -50,7 +36,7 @@ export function actionRoutes(services: Services): Hono<Env> {
       return context.json({});
     })
     .post('/forget', async (context) => {
-      const turns = await forget(services, await parseJsonBody(context, forgetRequest));
+      const turns = await forget(await parseJsonBody(context, forgetRequest));
       board.refresh();
       return context.json({ turns });
     })

@@ -2,9 +2,10 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { UserError } from '../../shared/user-error.ts';
-import { NewerBatch } from '../engine/batches.ts';
+import { NotNow } from '../engine/batches.ts';
 import { StoreUnavailable } from '../engine/engine.ts';
-import { ThreadInUse } from '../engine/forget.ts';
+import { NoSuchThread, ThreadInUse } from '../engine/forget.ts';
+import { explainStoreError, isStoreError } from '../store/database.ts';
 import { requireToken, sameSiteOnly } from './access.ts';
 import { actionRoutes } from './action-routes.ts';
 import { chartRoutes } from './chart-routes.ts';
@@ -18,9 +19,10 @@ import { turnRoutes } from './turn-routes.ts';
 
 function statusOf(error: Error): ContentfulStatusCode {
   if (error instanceof HTTPException) return error.status;
-  if (error instanceof StoreUnavailable) return 503;
+  if (error instanceof StoreUnavailable || isStoreError(error)) return 503;
+  if (error instanceof NoSuchThread) return 404;
   // Not a 400, after which the tap would give the batch up.
-  if (error instanceof NewerBatch || error instanceof ThreadInUse) return 409;
+  if (error instanceof NotNow || error instanceof ThreadInUse) return 409;
   return error instanceof UserError ? 400 : 500;
 }
 
@@ -53,6 +55,7 @@ export function createApp(services: Services): Hono<Env> {
     .onError((error, context) => {
       const status = statusOf(error);
       if (status === 500) services.log(`${context.req.method} ${context.req.routePath} failed: ${error.stack}`);
-      return context.json({ error: status === 500 ? `The collector failed: ${error.message}` : error.message }, status);
+      const { message } = isStoreError(error) ? explainStoreError(error, services.storeFile) : error;
+      return context.json({ error: status === 500 ? `The collector failed: ${message}` : message }, status);
     });
 }

@@ -2,18 +2,17 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
 import type { Acknowledgement } from '../../shared/delivery.ts';
-import { parseBatch } from '../engine/batches.ts';
-import { type Env, parseJsonBody, parseQuery, readBody, wholeNumber } from './input.ts';
+import { readJsonText } from './body.ts';
+import { type Env, parseJsonBody, parseQuery, wholeNumber } from './input.ts';
 import type { Services } from './services.ts';
 
 const delivery = z.object({ sentAtMs: wholeNumber.optional(), behind: z.stringbool().optional() });
 
-export function ingestRoutes({ engine, locality, takeNativeSpans, flush }: Services): Hono<Env> {
+export function ingestRoutes({ intake, takeNativeSpans, flush }: Services): Hono<Env> {
   return new Hono<Env>()
     .post('/events', async (context) => {
-      const { sentAtMs, behind } = parseQuery(context, delivery);
-      const batch = parseBatch(await readBody(context));
-      const sequence = await engine.ingest(batch, { sentAtMs, behind, isLocal: batch.session.locality === locality });
+      const query = parseQuery(context, delivery);
+      const sequence = await intake(await readJsonText(context.env.incoming), query);
       return context.json({ sequence } satisfies Acknowledgement);
     })
     .post('/traces', async (context) => {

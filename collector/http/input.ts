@@ -1,49 +1,16 @@
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { UserError } from '../../shared/user-error.ts';
+import { FIRST_FAULT_ONLY } from '../engine/batches.ts';
+import { readJsonText } from './body.ts';
 
 export type Env = { Bindings: HttpBindings };
 
-const tooLarge = (): HTTPException =>
-  new HTTPException(413, { message: `The body is over the limit of ${LIMITS.bodyBytes / 1024 / 1024} MiB.` });
-
-/** From Node's own stream: going through a web stream costs more than a small batch's whole handling. */
-function readBytes({ incoming }: HttpBindings): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    if (Number(incoming.headers['content-length']) > LIMITS.bodyBytes) throw tooLarge();
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    incoming.on('data', (chunk: Buffer) => {
-      bytes += chunk.length;
-      if (bytes <= LIMITS.bodyBytes) chunks.push(chunk);
-      else reject(tooLarge());
-    });
-    incoming.on('end', () => resolve(Buffer.concat(chunks)));
-    incoming.on('error', () => reject(new UserError('The body was cut short.')));
-  });
-}
-
-export async function readBody(context: Context<Env>): Promise<string> {
-  const encoding = context.req.header('content-encoding')?.toLowerCase() ?? 'identity';
-  if (encoding !== 'identity' && encoding !== 'gzip') {
-    throw new HTTPException(415, { message: 'Only gzip is accepted as Content-Encoding.' });
-  }
-  const bytes = await readBytes(context.env);
-  if (encoding === 'identity') return bytes.toString();
-  try {
-    return (await promisify(gunzip)(bytes, { maxOutputLength: LIMITS.bodyBytes })).toString();
-  } catch (error) {
-    throw error instanceof RangeError ? tooLarge() : new UserError('The body is not valid gzip.');
-  }
-}
-
 function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(input);
+  const { data, error } = schema.safeParse(input, FIRST_FAULT_ONLY);
   if (!error) return data;
   throw new UserError(error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
 }
@@ -57,7 +24,7 @@ export async function parseJsonBody<Schema extends z.ZodType>(
   context: Context<Env>,
   schema: Schema,
 ): Promise<z.output<Schema>> {
-  const text = await readBody(context);
+  const text = await readJsonText(context.env.incoming);
   try {
     return parse(schema, JSON.parse(text.trim() || '{}'));
   } catch (error) {

@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
@@ -51,7 +52,7 @@ async function feedViewer({ engine, board }: Services, stream: SSEStreamingApi, 
 }
 
 export function liveRoutes(services: Services): Hono<Env> {
-  let viewers = 0;
+  const viewers = new Set<ServerResponse>();
   return new Hono<Env>()
     .get('/now', (context) => {
       const board = services.board.read();
@@ -59,17 +60,20 @@ export function liveRoutes(services: Services): Hono<Env> {
     })
     .get('/health', (context) => context.json(services.board.read().health))
     .get('/live', (context) => {
-      if (viewers >= LIMITS.liveViewers) {
+      if (viewers.size >= LIMITS.liveViewers) {
         throw new HTTPException(429, { message: `${LIMITS.liveViewers} live views are open already. Close one.` });
       }
-      const { outgoing } = context.env;
-      viewers++;
+      const { incoming, outgoing } = context.env;
+      viewers.add(outgoing);
       return streamSSE(context, (stream) => {
-        outgoing.once('close', () => {
-          viewers--;
-          stream.abort();
-        });
-        return feedViewer(services, stream, () => outgoing.destroy());
+        // A response that waits behind another on its connection is never told that the connection has closed.
+        const closers = [outgoing, incoming.socket];
+        const leave = (): void => {
+          for (const closer of closers) closer.off('close', leave);
+          if (viewers.delete(outgoing)) stream.abort();
+        };
+        for (const closer of closers) closer.on('close', leave);
+        return feedViewer(services, stream, () => incoming.socket.destroy());
       });
     });
 }

@@ -7,11 +7,22 @@ export type Database = DatabaseSyncInstance;
 /** "TuSc", so that another program's SQLite file is never taken for ours. */
 const APPLICATION_ID = 0x54755363;
 const LOCK_WAIT_MS = 1000;
+/** The check reads every page, which for a larger store would hold up each start by seconds. */
+const CHECKED_AT_START_BYTES = 100e6;
+const SQLITE_ERROR = 1;
 const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
+const SQLITE_CONSTRAINT = 19;
 const SQLITE_NOTADB = 26;
 
 const primaryCode = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+
+/** Trouble with the file or its disk, as against a mistake in a statement of ours. */
+export const isStoreError = (error: unknown): boolean =>
+  ![0, SQLITE_ERROR, SQLITE_CONSTRAINT].includes(primaryCode(error));
+
+const damaged = (file: string, reason: string): UserError =>
+  new UserError(`${file} is damaged (${reason}). Restore it from a backup, or move it away to start afresh.`);
 
 export function inTransaction<Result>(database: Database, work: () => Result): Result {
   database.exec('BEGIN IMMEDIATE');
@@ -45,14 +56,23 @@ function readFormat(database: Database, file: string, newestFormat: number): num
   return format;
 }
 
+function checkPages(database: Database, file: string): void {
+  const { bytes } = database
+    .prepare('SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size')
+    .get();
+  if (bytes > CHECKED_AT_START_BYTES) return;
+  if (database.prepare('PRAGMA quick_check(1)').get().quick_check !== 'ok') throw damaged(file, 'it fails its check');
+  database.exec('PRAGMA shrink_memory');
+}
+
 export function explainStoreError(error: unknown, file: string): UserError {
   if (error instanceof UserError) return error;
   const code = primaryCode(error);
   const reason = (error as Error).message;
   if (code === SQLITE_BUSY) return new UserError(`${file} is locked by another program. Close that and try again.`);
-  if (code === SQLITE_CORRUPT || code === SQLITE_NOTADB) {
-    return new UserError(`${file} is damaged (${reason}). Restore it from a backup, or move it away to start afresh.`);
-  }
+  if (code === SQLITE_CORRUPT || code === SQLITE_NOTADB) return damaged(file, reason);
+  // Its message would quote the record.
+  if (error instanceof SyntaxError) return damaged(file, 'a record is not JSON');
   return new UserError(`Cannot use ${file} (${reason}). Check its permissions and the free disk space.`);
 }
 
@@ -71,6 +91,7 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
 
 function prepareFile(database: Database, file: string, migrations: readonly string[]): void {
   const format = readFormat(database, file, migrations.length);
+  checkPages(database, file);
   if (format === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
   database.exec(`
     PRAGMA journal_mode = WAL;

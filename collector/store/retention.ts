@@ -8,6 +8,8 @@ export type Retention = { maxAgeMs: number; maxBytes: number };
 /** Small enough that ingest never waits long behind a step. */
 const ROWS_PER_STEP = 100;
 const PAGES_PER_STEP = 1000;
+/** A hundred turns are quick to delete, unless they are huge. */
+const STEP_MS = 20;
 
 /** What can age out, and by which time. Nothing live is ever among it. */
 const AGEING = {
@@ -47,14 +49,28 @@ function deleteOldCharts(database: Database, beforeMs: number): number {
 
 export type Removed = { rows: number; turns: number; unsentSpans: number };
 
-/** Deletes a few of the oldest things from before `beforeMs`. Call again until no rows go. */
-export function deleteOldest(database: Database, beforeMs: number): Removed {
+/** Deletes a few of the oldest things from before `limitMs`. Call again until no rows go. */
+export function deleteOldest(
+  database: Database,
+  limitMs: number,
+  mayStay: (endedAtMs: number) => boolean = () => false,
+): Removed {
+  const deadlineMs = performance.now() + STEP_MS;
   const rollups = rollupBatch(database);
-  const turns = sql(database, oldestRows('turns', 'id')).all(beforeMs);
-  for (const { id } of turns) deleteTurn(database, rollups, id);
+  let beforeMs = limitMs;
+  let turns = 0;
+  for (const { id, ended_at_ms: endedAtMs } of sql(database, oldestRows('turns', 'id, ended_at_ms')).all(limitMs)) {
+    if (turns > 0 && (performance.now() > deadlineMs || mayStay(endedAtMs))) {
+      // The turns that stay still need their threads and sessions.
+      beforeMs = endedAtMs;
+      break;
+    }
+    deleteTurn(database, rollups, id);
+    turns++;
+  }
   rollups.write();
 
-  let rows = turns.length + deleteOldCharts(database, beforeMs);
+  let rows = turns + deleteOldCharts(database, beforeMs);
   for (const table of ['rpcs', 'native_spans', 'threads', 'sessions'] as const) {
     rows += Number(
       sql(database, `DELETE FROM ${table} WHERE rowid IN (${oldestRows(table, 'rowid')})`).run(beforeMs).changes,
@@ -65,7 +81,7 @@ export function deleteOldest(database: Database, beforeMs: number): Removed {
     `DELETE FROM outbox WHERE id IN (SELECT id FROM ${OLDEST_OUTBOX} WHERE created_at_ms < ?) RETURNING span_count`,
   ).all(beforeMs);
   const unsentSpans = unsent.reduce((sum, row) => sum + row.span_count, 0);
-  return { rows: rows + unsent.length, turns: turns.length, unsentSpans };
+  return { rows: rows + unsent.length, turns, unsentSpans };
 }
 
 /** Just past the oldest step's worth of rows in whichever table reaches back furthest. */
@@ -82,20 +98,25 @@ function nextCutMs(database: Database): number {
   return known.length > 0 ? Math.min(...known) + 1 : 0;
 }
 
-/** One small step towards the limits. True while there may be more to do. */
-export function applyRetentionStep(database: Database, { maxAgeMs, maxBytes }: Retention, nowMs: number): boolean {
-  const { usedBytes, freePages } = sql(
+const spaceOf = (database: Database): { usedBytes: number; freePages: number } =>
+  sql(
     database,
     `SELECT (page_count - freelist_count) * page_size AS usedBytes, freelist_count AS freePages
      FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
   ).get();
-  const beforeMs = Math.max(nowMs - maxAgeMs, usedBytes > maxBytes ? nextCutMs(database) : 0);
+
+/** One small step towards a store with nothing from before `oldestMs`, and within `maxBytes`. True if there is more to do. */
+export function applyRetentionStep(database: Database, oldestMs: number, maxBytes: number): boolean {
+  const isTooLarge = (): boolean => spaceOf(database).usedBytes > maxBytes;
+  const beforeMs = Math.max(oldestMs, isTooLarge() ? nextCutMs(database) : 0);
   return inTransaction(database, () => {
-    const { rows, turns, unsentSpans } = deleteOldest(database, beforeMs);
+    const mayStay = (endedAtMs: number): boolean => endedAtMs >= oldestMs && !isTooLarge();
+    const { rows, turns, unsentSpans } = deleteOldest(database, beforeMs, mayStay);
     if (unsentSpans > 0)
       sql(database, "UPDATE counters SET value = value + ? WHERE name = 'lost-spans'").run(unsentSpans);
     // The search index gives space back only as it merges.
     if (turns > 0) database.exec(`INSERT INTO turn_search (turn_search, rank) VALUES ('merge', ${ROWS_PER_STEP})`);
+    const { freePages } = spaceOf(database);
     if (freePages > 0) database.exec(`PRAGMA incremental_vacuum(${PAGES_PER_STEP})`);
     return rows > 0 || freePages > PAGES_PER_STEP;
   });

@@ -2,15 +2,8 @@ import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { throwawayFolder } from '../../test/support/folders.ts';
 import { stateFolderAt } from '../home/state-folder.ts';
-import {
-  destinationFolder,
-  drainSpool,
-  forgetSpooled,
-  markFinished,
-  sessionFolder,
-  spoolBatch,
-  spoolSize,
-} from './spool.ts';
+import { destinationFolder, drainSpool, markFinished, sessionFolder, spoolBatch, spoolSize } from './spool.ts';
+import { forgetSpooledBefore, forgetSpooledThreads } from './spool-forget.ts';
 
 /** Above the largest process id that any system gives out. */
 const GONE_PID = 2 ** 30;
@@ -44,9 +37,10 @@ test("hands over what was left, oldest first, and not a live tap's or a remote c
   expect(spoolSize(folder).batches).toBe(2);
 });
 
-test('stops at a rejection and keeps that batch', async () => {
+test('a rejected batch is kept, and holds up its own session only', async () => {
   const folder = stateFolderAt(throwawayFolder());
   leave(folder, { id: 'gone' }, [[], [], []]);
+  leave(folder, { id: 'later', startedAtMs: 2000 }, [[]]);
   const failAtSecond = async (json) => {
     if (JSON.parse(json).sequence === 2) throw new Error('disk full');
   };
@@ -54,19 +48,27 @@ test('stops at a rejection and keeps that batch', async () => {
   expect((await drained(folder)).map(({ sequence }) => sequence)).toEqual([2, 3]);
 });
 
-test.each([{ threadIds: ['a'] }, { beforeMs: 2 }])(
-  'forgetting %j takes a request with its reply and leaves no gap',
-  async (filter) => {
-    const folder = stateFolderAt(throwawayFolder());
-    const kept = { type: 'request', id: '2', threadId: 'b', atMs: 2 };
-    leave(folder, { id: 'gone' }, [
-      [{ type: 'request', id: '1', threadId: 'a', atMs: 1 }],
-      [kept, { type: 'response', id: '1', atMs: 3 }],
-    ]);
-    forgetSpooled(folder, filter);
-    expect(await drained(folder)).toEqual([
-      { id: 'gone', sequence: 1, events: [] },
-      { id: 'gone', sequence: 2, events: [kept] },
-    ]);
-  },
-);
+const eventsIn = async (folder) => (await drained(folder)).map(({ id, events }) => [id, events]);
+
+test('forgetting a thread takes a request with its reply and leaves no gap', async () => {
+  const folder = stateFolderAt(throwawayFolder());
+  const kept = { type: 'request', id: '2', threadId: 'b', atMs: 2 };
+  leave(folder, { id: 'gone' }, [
+    [{ type: 'request', id: '1', threadId: 'a', atMs: 1 }],
+    [kept, { type: 'response', id: '1', atMs: 3 }],
+  ]);
+  forgetSpooledThreads(folder, new Set(['a']));
+  expect(await eventsIn(folder)).toEqual([
+    ['gone', []],
+    ['gone', [kept]],
+  ]);
+});
+
+test('forgetting a time takes whole sessions, and only the content of one that goes on', async () => {
+  const folder = stateFolderAt(throwawayFolder());
+  const request = (atMs) => ({ type: 'request', id: `${atMs}`, atMs, preview: 'text' });
+  leave(folder, { id: 'over' }, [[request(1)], [{ type: 'closed', atMs: 2 }]]);
+  leave(folder, { id: 'spans-it' }, [[request(1), request(3)]]);
+  forgetSpooledBefore(folder, 3);
+  expect(await eventsIn(folder)).toEqual([['spans-it', [{ type: 'request', id: '1', atMs: 1 }, request(3)]]]);
+});

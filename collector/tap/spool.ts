@@ -1,10 +1,10 @@
 // spool/DESTINATION/STARTED.PID.SESSION/SEQUENCE-BYTES.json holds one batch that no collector has acknowledged.
 // Batches are idempotent and always taken oldest first, so two readers of one session's folder do no harm.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Batch, SessionInfo, TapEvent } from '../../shared/events.ts';
+import { basename, join } from 'node:path';
+import type { SessionInfo } from '../../shared/events.ts';
 import type { StateFolder } from '../home/state-folder.ts';
-import { isOurProcessAlive } from './processes.ts';
+import { hasExited } from './process-state.ts';
 import { digestOf } from './request-id.ts';
 
 /** For each destination, over all its sessions. */
@@ -17,7 +17,6 @@ const BATCH_FILE = /^\d+-(\d+)\.json$/;
 
 /** `isBehind` says that more of the same session's batches follow. */
 type Deliver = (batchJson: string, isBehind: boolean) => Promise<void>;
-type ForgetFilter = { threadIds: string[] } | { beforeMs: number };
 
 function unlessGone<Value>(act: () => Value): Value | undefined {
   try {
@@ -30,7 +29,8 @@ function unlessGone<Value>(act: () => Value): Value | undefined {
 
 const namesIn = (folder: string): string[] => unlessGone(() => readdirSync(folder).sort()) ?? [];
 const pathsIn = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
-const batchNamesIn = (folder: string): string[] => namesIn(folder).filter((name) => BATCH_FILE.test(name));
+export const isBatchFile = (file: string): boolean => BATCH_FILE.test(basename(file));
+const batchNamesIn = (folder: string): string[] => namesIn(folder).filter(isBatchFile);
 
 /** Batches for one remote collector must never reach another. */
 export function destinationFolder(folder: StateFolder, remoteUrl?: string): string {
@@ -94,66 +94,43 @@ export function markFinished(session: string): void {
 function isLeftBehind(session: string): boolean {
   const pid = Number(session.split('.').at(-2));
   const changedAtMs = statSync(session, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return !isOurProcessAlive(pid) || Date.now() - changedAtMs > ABANDONED_MS || namesIn(session).includes(FINISHED_FILE);
+  return hasExited(pid) || Date.now() - changedAtMs > ABANDONED_MS || namesIn(session).includes(FINISHED_FILE);
+}
+
+async function drainSession(session: string, deliver: Deliver): Promise<void> {
+  const names = namesIn(session);
+  const lastBatch = names.findLast(isBatchFile);
+  for (const name of names) {
+    const batchJson = isBatchFile(name) && readSpooled(join(session, name));
+    if (batchJson) await deliver(batchJson, name !== lastBatch);
+    // Only what was listed: a tap that was taken for gone may be writing more.
+    rmSync(join(session, name), { force: true });
+  }
+  removeIfEmpty(session);
 }
 
 export async function drainDestination(destination: string, deliver: Deliver): Promise<void> {
+  const failures: unknown[] = [];
   for (const session of pathsIn(destination).filter(isLeftBehind)) {
-    const names = namesIn(session);
-    const lastBatch = names.findLast((name) => BATCH_FILE.test(name));
-    for (const name of names) {
-      const batchJson = BATCH_FILE.test(name) && readSpooled(join(session, name));
-      if (batchJson) await deliver(batchJson, name !== lastBatch);
-      // Only what was listed: a tap that was taken for gone may be writing more.
-      rmSync(join(session, name), { force: true });
-    }
-    removeIfEmpty(session);
+    await drainSession(session, deliver).catch((error) => failures.push(error));
   }
+  if (failures.length > 0) throw failures[0];
 }
 
 /**
- * Hands over what taps left for the local collector, sessions oldest first and each in sequence.
- * Rejects at the first batch that `deliver` rejects, and keeps it.
+ * Hands over what taps left for the local collector, sessions oldest first and each in sequence. A batch that
+ * `deliver` rejects is kept and holds up its own session only; the drain then rejects, once the others are through.
  */
 export function drainSpool(folder: StateFolder, deliver: Deliver): Promise<void> {
   return drainDestination(destinationFolder(folder), deliver);
 }
 
-/** Each batch stays, if only as a heartbeat, so that the sequence has no gap. */
-export function forgetSpooled(folder: StateFolder, filter: ForgetFilter): void {
-  for (const session of pathsIn(folder.spoolFolder).flatMap(pathsIn)) {
-    const isForgotten = forgetter(filter);
-    for (const name of batchNamesIn(session)) {
-      const file = join(session, name);
-      const batch = parsedOrNull(readSpooled(file));
-      const events = batch?.events.filter((event) => !isForgotten(event));
-      // A damaged batch can never be delivered, and may hold what is to be forgotten.
-      if (!batch || !events) rmSync(file, { force: true });
-      else if (events.length < batch.events.length)
-        unlessGone(() => writeWhole(file, JSON.stringify({ ...batch, events })));
-    }
-  }
-}
+/** Whatever their destination, each session's in sequence, and half-written ones too. */
+export const filesBySession = (folder: StateFolder): string[][] =>
+  pathsIn(folder.spoolFolder)
+    .flatMap(pathsIn)
+    .map((session) => pathsIn(session).filter((file) => basename(file) !== FINISHED_FILE));
 
-function parsedOrNull(batchJson = ''): Batch | null {
-  try {
-    return JSON.parse(batchJson);
-  } catch {
-    return null;
-  }
-}
-
-/** A request and its reply go together: half a pair would read as a request that was never answered. */
-function forgetter(filter: ForgetFilter): (event: TapEvent) => boolean {
-  const threadIds = new Set('threadIds' in filter ? filter.threadIds : []);
-  const forgottenIds = { request: new Set<string>(), ask: new Set<string>() };
-  return (event) => {
-    if (event.type === 'closed') return false;
-    if (event.type === 'response') return forgottenIds.request.delete(event.id);
-    if (event.type === 'answer') return forgottenIds.ask.has(event.id);
-    const isNamed = 'threadId' in event && threadIds.has(event.threadId ?? '');
-    const isForgotten = 'beforeMs' in filter ? event.atMs < filter.beforeMs : isNamed;
-    if (isForgotten && (event.type === 'request' || event.type === 'ask')) forgottenIds[event.type].add(event.id);
-    return isForgotten;
-  };
+export function rewriteSpooled(file: string, batchJson: string): void {
+  unlessGone(() => writeWhole(file, batchJson));
 }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runTurnscope, startCollector } from '../support/collector.ts';
@@ -13,15 +13,18 @@ test('open --print prints only the sign-in link', async () => {
   });
 });
 
-test.runIf(process.platform === 'linux')('open hands the link to the browser', async () => {
+test.runIf(process.platform === 'linux')('open hands the browser a private file, never the token', async () => {
   const collector = await startCollector();
   const folder = throwawayFolder();
   const [browser, opened] = [join(folder, 'browser'), join(folder, 'opened')];
-  writeFiles(folder, { browser: `#!/bin/sh\necho "$1" > "${opened}"\n` });
+  writeFiles(folder, { browser: `#!/bin/sh\necho "$@" > "${opened}"\n` });
   chmodSync(browser, 0o700);
 
   await runTurnscope(['open'], { ...collector.env, BROWSER: browser, HOME: folder });
-  expect(await until(() => existsSync(opened) && readFileSync(opened, 'utf8').trim())).toBe(collector.signInUrl);
+  const file = await until(() => existsSync(opened) && readFileSync(opened, 'utf8').trim());
+  expect(file).toBe(join(collector.home, 'sign-in.html'));
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expect(readFileSync(file, 'utf8')).toContain(`url=${collector.signInUrl}"`);
 });
 
 test('when stop returns, another collector can take the folder and the port', async () => {

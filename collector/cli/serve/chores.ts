@@ -1,12 +1,11 @@
 // The collector's recurring work.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BoardSource } from '../../engine/board.ts';
-import type { Engine } from '../../engine/engine.ts';
-import type { StateFolder } from '../../home/state-folder.ts';
+import type { Forgotten } from '../../engine/forgotten.ts';
 import { tick } from '../../lifecycle/tick.ts';
 import { applyRetentionStep, type Retention, tidy } from '../../store/retention.ts';
 import { readCodexLogs } from './codex-logs.ts';
-import { collectFromGoneTaps, type Locality } from './local-taps.ts';
+import { collectFromGoneTaps, type LocalTaps } from './local-taps.ts';
 
 const TICK_MS = 250;
 const SPOOL_MS = 500;
@@ -15,18 +14,12 @@ const RETENTION_MS = 10_000;
 /** Between two steps of retention, so that ingest gets most of the time. */
 const RETENTION_PAUSE_MS = 10;
 
-export type ChoreOptions = {
-  engine: Engine;
-  board: BoardSource;
-  folder: StateFolder;
-  here: Locality;
-  retention: Retention;
-  log: (line: string) => void;
-};
+export type ChoreOptions = LocalTaps & { board: BoardSource; retention: Retention; forgotten: Forgotten };
 
 export type Chores = { catchUp: () => Promise<void>; stop: () => Promise<void> };
 
-export function startChores({ engine, board, folder, here, retention, log }: ChoreOptions): Chores {
+export function startChores(options: ChoreOptions): Chores {
+  const { engine, board, retention, forgotten, log } = options;
   const { world, database } = engine;
   const stopping = new AbortController();
   const pause = (delayMs: number): Promise<void> =>
@@ -56,13 +49,15 @@ export function startChores({ engine, board, folder, here, retention, log }: Cho
   let draining: Promise<void> = Promise.resolve();
   /** One at a time, since each removes what it has read. */
   function drain(): Promise<void> {
-    const collect = (): Promise<void> => collectFromGoneTaps(engine, folder, here, log);
+    const collect = (): Promise<void> => collectFromGoneTaps(options);
     draining = draining.then(collect, collect);
     return draining;
   }
 
   async function applyRetention(): Promise<void> {
-    while (!stopping.signal.aborted && applyRetentionStep(database, retention, Date.now())) {
+    // A turn from a forgotten time can still arrive, without its content.
+    const oldestMs = Math.max(Date.now() - retention.maxAgeMs, forgotten.beforeMs());
+    while (!stopping.signal.aborted && applyRetentionStep(database, oldestMs, retention.maxBytes)) {
       board.refresh();
       await pause(RETENTION_PAUSE_MS);
     }

@@ -1,7 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { UserError } from '../../../shared/user-error.ts';
+import { writePrivateFile } from '../../home/private-file.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 
 const identitySchema = z.object({
@@ -13,16 +14,11 @@ const identitySchema = z.object({
 /** What stays the same across restarts, so that browsers, taps and backends know the collector again. */
 export type Identity = z.output<typeof identitySchema>;
 
-/** Through a rename, so that a reader never sees half a file. */
-export function writePrivateJson(file: string, value: object): void {
-  writeFileSync(`${file}.new`, `${JSON.stringify(value)}\n`, { mode: 0o600, flush: true });
-  renameSync(`${file}.new`, file);
-}
-
 export function loadIdentity({ tokensFile }: StateFolder): Identity {
   if (!existsSync(tokensFile)) {
     const newToken = (): string => randomBytes(24).toString('hex');
-    writePrivateJson(tokensFile, { readToken: newToken(), sendToken: newToken(), instanceId: randomUUID() });
+    const identity: Identity = { readToken: newToken(), sendToken: newToken(), instanceId: randomUUID() };
+    writePrivateFile(tokensFile, JSON.stringify(identity));
   }
   try {
     return identitySchema.parse(JSON.parse(readFileSync(tokensFile, 'utf8').trim()));

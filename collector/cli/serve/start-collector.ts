@@ -5,21 +5,24 @@ import manifest from '../../../package.json' with { type: 'json' };
 import type { Health } from '../../../shared/api.ts';
 import { createBoard } from '../../engine/board.ts';
 import { createEngine, finishedIn } from '../../engine/engine.ts';
+import { forget } from '../../engine/forget.ts';
+import { openForgotten } from '../../engine/forgotten.ts';
+import { createIntake } from '../../engine/intake.ts';
 import { acceptNativeSpans } from '../../engine/native-spans.ts';
 import { startAlerts } from '../../export/alerts.ts';
 import { startTelemetry } from '../../export/telemetry.ts';
-import type { CollectorFile } from '../../home/collector-address.ts';
+import { writePrivateFile } from '../../home/private-file.ts';
 import type { Settings } from '../../home/settings.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 import { createApp } from '../../http/app.ts';
 import { explainStoreError, openDatabase } from '../../store/database.ts';
 import { localityOf } from '../../tap/locality.ts';
 import { readNativeSpans } from '../../tap/native-spans.ts';
-import { forgetSpooled } from '../../tap/spool.ts';
 import { readUntracedLaunches } from '../../tap/untraced-launches.ts';
+import { type PublishedAddress, signInLink } from '../sign-in-link.ts';
 import { startChores } from './chores.ts';
 import { claimFolder } from './claim-folder.ts';
-import { loadIdentity, writePrivateJson } from './identity.ts';
+import { loadIdentity } from './identity.ts';
 import { listen } from './listen.ts';
 import { readCollectorOptions } from './options.ts';
 
@@ -37,7 +40,7 @@ async function assemble(
   { folder, settings, isDemo = false }: CollectorSetup,
   closers: Closers,
   stop: () => void,
-): Promise<CollectorFile> {
+): Promise<PublishedAddress> {
   const options = readCollectorOptions(settings);
   closers.push(claimFolder(folder));
   // Before the store is opened, so that a port in use leaves it untouched.
@@ -50,7 +53,7 @@ async function assemble(
   const identity = loadIdentity(folder);
   const { readToken = identity.readToken, sendToken = identity.sendToken, publicUrl } = options;
   const { version } = manifest;
-  const here = localityOf(folder);
+  const { locality, bootId } = localityOf(folder);
   let engine: ReturnType<typeof createEngine>;
   try {
     engine = createEngine({
@@ -90,7 +93,9 @@ async function assemble(
       startAlerts({ ...options.alerts, dashboardUrl: publicUrl ?? url, database, board: board.read, log }).stop,
     );
   }
-  const chores = startChores({ engine, board, folder, here, retention: options.retention, log });
+  const forgotten = openForgotten(folder);
+  const intake = createIntake(engine, forgotten, locality);
+  const chores = startChores({ engine, intake, board, folder, bootId, forgotten, retention: options.retention, log });
   closers.push(chores.stop, closeServer);
 
   const ownHosts = [url, publicUrl].flatMap((address) => (address ? new URL(address).hostname : []));
@@ -104,12 +109,13 @@ async function assemble(
       allowedHosts: [...options.allowedHosts, ...ownHosts],
       publicOrigin: publicUrl && new URL(publicUrl).origin,
     },
-    locality: here.locality,
+    intake,
+    storeFile: folder.storeFile,
     dashboardFolder: join(import.meta.dirname, 'dashboard'),
     takeNativeSpans: (request) => takeNativeSpans(readNativeSpans(request)),
     scrapeMetrics: telemetry.scrape,
     flush: () => chores.catchUp().then(telemetry.flush),
-    forgetSpooled: (filter) => forgetSpooled(folder, filter),
+    forget: (request) => forget({ engine, folder, forgotten }, request),
     stop,
     log,
   });
@@ -117,8 +123,8 @@ async function assemble(
   server.closeAllConnections();
   server.on('request', getRequestListener(app.fetch));
 
-  const address: CollectorFile = { url, pid: process.pid, readToken, sendToken };
-  writePrivateJson(folder.collectorFile, address);
+  const address: PublishedAddress = { url, pid: process.pid, readToken, sendToken, publicUrl };
+  writePrivateFile(folder.collectorFile, JSON.stringify(address));
   closers.push(() => rmSync(folder.collectorFile, { force: true }));
   return address;
 }
@@ -137,8 +143,8 @@ export async function startCollector(setup: CollectorSetup): Promise<Collector> 
   };
 
   try {
-    const { url, readToken } = await assemble(setup, closers, stop);
-    return { url, signInUrl: `${url}/#token=${encodeURIComponent(readToken)}`, stop, stopped };
+    const { url, publicUrl, readToken } = await assemble(setup, closers, stop);
+    return { url, signInUrl: signInLink(publicUrl ?? url, readToken), stop, stopped };
   } catch (error) {
     await stop();
     throw error;
