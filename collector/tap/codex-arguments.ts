@@ -8,7 +8,7 @@ const RUN_NO_TURNS =
   /^(login|logout|mcp|plugin|remote-control|completion|update|doctor|sandbox|debug|queue|archive|unarchive|delete|migrate-[a-z-]+|exec-server|features|help|apply|a|app|cloud)$/;
 
 /** `untraced` names a launch that runs turns where no tap can see them. It is never the user's own text. */
-type Launch = { isStdioServer: boolean; untraced?: string };
+export type Launch = { isStdioServer: boolean; untraced?: string };
 
 export function classifyLaunch(args: string[]): Launch {
   const words: string[] = [];

@@ -8,7 +8,7 @@ const STAND_IN = /turnscope-codex(?![\w/\\-])|turnscope(\.js)?["']? +["']?wrap\b
 const EXTENSIONS = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
 
 /** `command` runs it. For npm's launcher that is Node and a script, which works with no `node` on `PATH`. */
-type RealCodex = { path: string; command: string[] };
+export type RealCodex = { path: string; command: string[] };
 
 function headOf(file: string): string {
   const head = Buffer.alloc(HEAD_BYTES);

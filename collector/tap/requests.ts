@@ -1,6 +1,6 @@
 import type { EventOf } from '../../shared/events.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { EventQueue } from './event-queue.ts';
+import type { EventQueue, Fact } from './event-queue.ts';
 import { promptOf } from './items.ts';
 import { CLIENT_METHODS, LONG_LIVED_METHODS } from './known-methods.ts';
 import { eventSilencedBy } from './notifications.ts';
@@ -134,10 +134,7 @@ export class Requests {
   #accepted({ intent, threadId }: OpenRequest, result: unknown): Pick<EventOf<'response'>, 'threadId' | 'turnId'> {
     switch (intent) {
       case 'initialize': {
-        const { userAgent, codexHome } = fieldsOf<'InitializeResponse'>(result);
-        const version = nameOf(/\/(\d+\.\d+\.\d+\S*)/.exec(pathOf(userAgent) ?? '')?.[1]);
-        const pids = this.#serverPids()?.slice(0, LIMITS.listItems);
-        this.#queue.add({ type: 'server', version, codexHome: pathOf(codexHome), pids });
+        this.#queue.add({ ...readServer(result), pids: this.#serverPids()?.slice(0, LIMITS.listItems) });
         return {};
       }
       case 'open-thread': {
@@ -161,6 +158,12 @@ export class Requests {
         return {};
     }
   }
+}
+
+export function readServer(initializeResult: unknown): Extract<Fact, { type: 'server' }> {
+  const { userAgent, codexHome } = fieldsOf<'InitializeResponse'>(initializeResult);
+  const version = nameOf(/\/(\d+\.\d+\.\d+\S*)/.exec(pathOf(userAgent) ?? '')?.[1]);
+  return { type: 'server', version, codexHome: pathOf(codexHome) };
 }
 
 function turnIdIn(result: unknown): string | undefined {

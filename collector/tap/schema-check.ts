@@ -15,7 +15,7 @@ type Schema = {
   allOf?: Schema[];
 };
 
-type SchemaFindings = {
+export type SchemaFindings = {
   /** Methods, item types and `Definition.field`s that the tap reads and this Codex lacks. */
   missing: string[];
   /** The tap records these by name only. */

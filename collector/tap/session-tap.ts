@@ -12,7 +12,7 @@ import { StderrReader } from './stderr-reader.ts';
 import { childContext, parseTraceContext, randomHex, type TraceContext, traceJson } from './trace-context.ts';
 import { fieldsOf, isObject, lookUp, nameOf } from './wire-values.ts';
 
-type Side = EventOf<'eof'>['side'];
+export type Side = EventOf<'eof'>['side'];
 export type Ending = Pick<EventOf<'closed'>, 'exitCode' | 'signal' | 'forwardedSignal'>;
 
 export type SessionTapOptions = {
