@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { appendFile } from 'node:fs';
 import { exitCannotRun, passThrough } from '../tap/child.ts';
 import { classifyLaunch } from '../tap/codex-arguments.ts';
 import { findRealCodex } from '../tap/real-codex.ts';
@@ -18,6 +19,10 @@ const codex =
   );
 const command = [...codex.command, ...args];
 const { isStdioServer, untraced } = classifyLaunch(args);
+
+// `turnscope run` learns from this what its command launched, and which taps to wait for.
+const runLog = settings.get('TURNSCOPE_RUN_LOG')?.value;
+if (runLog) appendFile(runLog, `${JSON.stringify({ pid: process.pid, isStdioServer, untraced })}\n`, () => {});
 
 if (isStdioServer) await runTapped(command);
 try {

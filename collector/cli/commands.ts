@@ -5,6 +5,11 @@ import { TURN_STATUSES } from '../../shared/model.ts';
 
 const JSON_HELP = 'print JSON, for scripts';
 const WHEN_HELP = 'an age such as 2h or 30d, or a local date such as 2026-03-31 or 2026-03-31T14:00';
+const SOCKET_HELP = "the app-server: ws://HOST:PORT, unix://PATH, or unix:// for Codex's daemon";
+const WATCH_SIDE_EFFECT = `
+Side effect: Codex names its latest client in the User-Agent that it sends to the
+model provider, so that reads "turnscope" until another client connects. Its first
+client becomes the originator; watch gives a new daemon's own client 3s to be first.`;
 
 export function addCommands(program: Command): void {
   const command = (usage: string, description: string, ...examples: string[]): Command =>
@@ -28,6 +33,42 @@ export function addCommands(program: Command): void {
     .argument('<command...>', 'the app-server and its arguments, which are passed on unchanged')
     .passThroughOptions()
     .action(async (words) => (await import('./wrap.ts')).wrap(words));
+
+  command('run', 'run any client, and trace the codex that it finds on PATH', 'run -- npm run evals')
+    .usage('-- <command...>')
+    .argument('<command...>', 'the client and its arguments, which are passed on unchanged')
+    .passThroughOptions()
+    .action(async (words) => (await import('./run.ts')).run(words));
+
+  command(
+    'proxy',
+    'tap the clients of an app-server that listens on a socket',
+    'proxy',
+    'proxy --to ws://127.0.0.1:4500',
+  )
+    .option('--to <address>', SOCKET_HELP, 'unix://')
+    .option(
+      '--listen <address>',
+      'where clients connect (default: proxy.sock in the state folder, or ws://127.0.0.1:7425 for a ws:// server)',
+    )
+    .action(async (flags) => (await import('./proxy.ts')).proxy(flags));
+
+  command('watch', "show which threads of Codex's daemon are active or waiting", 'watch')
+    .option('--to <address>', SOCKET_HELP, 'unix://')
+    .addHelpText('after', WATCH_SIDE_EFFECT)
+    .action(async (flags) => (await import('./watch.ts')).watch(flags));
+
+  command(
+    'service',
+    'print a systemd unit or launchd file that keeps the collector running',
+    'service > ~/.config/systemd/user/turnscope.service',
+  )
+    .option('--watch', 'print the one for `turnscope watch` instead')
+    .action(async (flags) => (await import('./service.ts')).service(flags));
+
+  command('doctor', "check the set-up, say what to fix, and print each client's setting", 'doctor').action(async () =>
+    (await import('./doctor.ts')).doctor(),
+  );
 
   command('stop', 'stop the collector', 'stop').action(async () => (await import('./stop.ts')).stop());
 

@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isatty } from 'node:tty';
+import { readSettings, type Settings } from '../home/settings.ts';
+import { findStateFolder, type StateFolder } from '../home/state-folder.ts';
+import { exitAs, startChild } from '../tap/child.ts';
+import type { Launch } from '../tap/codex-arguments.ts';
+import { isOurProcessAlive } from '../tap/processes.ts';
+import { findRealCodex } from '../tap/real-codex.ts';
+import { isCollectorRunning } from './api-client.ts';
+import { collectorLogFile, startBackgroundCollector, waitUntil } from './attach/background-collector.ts';
+import { deliverEverything } from './attach/deliver.ts';
+import { type LauncherEnvironment, writeLauncher } from './attach/launcher.ts';
+import { explainUntraced } from './attach/untraced.ts';
+import { printError } from './terminal/print.ts';
+
+type LoggedLaunch = Launch & { pid: number };
+
+/** A client need not wait for its app-server to end. */
+const TAP_PATIENCE_MS = 5000;
+const DELIVERY_PATIENCE_MS = 30_000;
+const TAP_SETTINGS = [
+  'TURNSCOPE_URL',
+  'TURNSCOPE_TOKEN',
+  'TURNSCOPE_LABEL',
+  'TURNSCOPE_CONTENT',
+  'TRACEPARENT',
+  'TRACESTATE',
+];
+
+export async function run(command: string[]): Promise<never> {
+  const folder = findStateFolder();
+  const settings = readSettings(folder);
+  await ensureCollector(folder, settings);
+  const runFolder = join(folder.root, `run-${randomUUID()}`);
+  const launchLog = join(runFolder, 'launches.jsonl');
+  const removeRunFolder = (): void => rmSync(runFolder, { recursive: true, force: true });
+  writeLauncher(runFolder, 'codex', tapEnvironment(folder, settings, launchLog));
+  process.on('exit', removeRunFolder);
+
+  process.env.PATH = [runFolder, process.env.PATH].filter(Boolean).join(delimiter);
+  const child = await startChild(command, 'inherit');
+  // The terminal signals the command itself, and many take a second Ctrl-C for "quit at once".
+  if ([0, 1, 2].some(isatty)) {
+    for (const signal of ['SIGINT', 'SIGQUIT']) process.removeAllListeners(signal).on(signal, () => {});
+  }
+  const ending = await child.ended;
+
+  const launches = readLaunches(launchLog);
+  removeRunFolder();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal);
+  await finishTraces(launches, folder, settings);
+  return exitAs(ending);
+}
+
+/** All that a tap needs goes into the launcher, since many clients start Codex with little more than PATH. */
+function tapEnvironment(folder: StateFolder, settings: Settings, launchLog: string): LauncherEnvironment {
+  const given = TAP_SETTINGS.map((name) => [name, settings.get(name)?.value ?? process.env[name]]);
+  const codex = findRealCodex(settings);
+  return {
+    defaults: Object.fromEntries([
+      ...given,
+      ['TURNSCOPE_CODEX', codex?.path ?? settings.get('TURNSCOPE_CODEX')?.value],
+    ]),
+    fixed: { TURNSCOPE_HOME: folder.root, TURNSCOPE_RUN_LOG: launchLog },
+  };
+}
+
+async function ensureCollector(folder: StateFolder, settings: Settings): Promise<void> {
+  if (settings.has('TURNSCOPE_URL') || isCollectorRunning(folder)) return;
+  try {
+    const started = await startBackgroundCollector(folder, settings);
+    if (!started) return;
+    printError(
+      `Started a collector on ${started.url}, which logs to ${collectorLogFile(folder)}. \`turnscope open\` shows it, and it runs until \`turnscope stop\`.`,
+    );
+  } catch (error) {
+    printError(`Events will wait on disk, since no collector could be started. ${(error as Error).message}`);
+  }
+}
+
+function readLaunches(launchLog: string): LoggedLaunch[] {
+  // The last piece is empty, or a line that is still being written.
+  const lines = existsSync(launchLog) ? readFileSync(launchLog, 'utf8').split('\n').slice(0, -1) : [];
+  return lines.map((line) => JSON.parse(line));
+}
+
+async function finishTraces(launches: LoggedLaunch[], folder: StateFolder, settings: Settings): Promise<void> {
+  const taps = launches.filter(({ isStdioServer }) => isStdioServer);
+  const untraced = launches.flatMap((launch) => launch.untraced ?? []);
+  for (const subcommand of new Set(untraced)) {
+    const count = untraced.filter((each) => each === subcommand).length;
+    printError(`${taps.length ? 'Not everything' : 'Nothing'} was traced. ${explainUntraced(subcommand, count)}`);
+  }
+  if (taps.length === 0) {
+    if (untraced.length > 0) return;
+    printError(
+      'Nothing was traced: the command started no `codex app-server` through PATH. If it has a Codex path of its own, `turnscope doctor` shows what to set.',
+    );
+    return;
+  }
+  await waitUntil(() => !taps.some(({ pid }) => isOurProcessAlive(pid)), TAP_PATIENCE_MS);
+  const trouble = await Promise.race([
+    deliverEverything(folder, settings).catch(
+      (error) => `The last events may not have been delivered. ${error.message}`,
+    ),
+    sleep(DELIVERY_PATIENCE_MS, 'The last events may not have been delivered: the collector did not answer in time.'),
+  ]);
+  if (trouble) printError(trouble);
+}
