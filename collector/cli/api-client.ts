@@ -36,10 +36,10 @@ export function isCollectorRunning(folder: StateFolder): boolean {
   return file !== null && isOurProcessAlive(file.pid);
 }
 
-export function connect(folder: StateFolder = findStateFolder()): Api {
+export function connect(folder: StateFolder = findStateFolder(), token: 'readToken' | 'sendToken' = 'readToken'): Api {
   const settings = readSettings(folder);
   const isLocal = !settings.has('TURNSCOPE_URL');
-  const address = findCollector(folder, settings, 'readToken');
+  const address = findCollector(folder, settings, token);
   if (!address || (isLocal && !isCollectorRunning(folder))) {
     throw new NoCollectorError(
       `No collector is running for ${folder.root}. Start one with \`turnscope serve\`, or set TURNSCOPE_URL and TURNSCOPE_TOKEN to reach another.`,
@@ -57,7 +57,7 @@ export function connect(folder: StateFolder = findStateFolder()): Api {
       throw new NoCollectorError(`No collector answers at ${origin} (${error.code ?? error.message}). ${advice}`);
     });
     if (status === 401) {
-      const advice = isLocal ? restart : 'Set TURNSCOPE_TOKEN to the readToken in its collector.json.';
+      const advice = isLocal ? restart : `Set TURNSCOPE_TOKEN to the ${token} in its collector.json.`;
       throw new ApiError(status, `The collector at ${origin} refused the token. ${advice}`);
     }
     if (status < 300 && answer !== undefined) return answer as Answer;

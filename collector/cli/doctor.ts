@@ -22,7 +22,7 @@ const EXPORTER_HEADING =
 export async function doctor(): Promise<void> {
   const folder = findStateFolder();
   const settings = readSettings(folder);
-  const collector = await checkCollector(folder, settings);
+  const collector = await checkCollector(folder);
   let launcher: string | undefined;
   const rows = runChecks({
     Node: checkNode,

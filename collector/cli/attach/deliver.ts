@@ -5,7 +5,6 @@ import type { Settings } from '../../home/settings.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 import { destinationFolder, drainDestination } from '../../tap/spool.ts';
 import { connect } from '../api-client.ts';
-import { postAsTap } from './post-as-tap.ts';
 
 /** A collector keeps the settings that it started with. */
 export function staleExportWarning(settings: Settings, health: Health): string | undefined {
@@ -17,16 +16,16 @@ export function staleExportWarning(settings: Settings, health: Health): string |
 
 /** Gets what the taps left to the collector, and on to the tracing backend. Gives what fell short of that. */
 export async function deliverEverything(folder: StateFolder, settings: Settings): Promise<string | undefined> {
-  const api = connect(folder);
-  if (!api.isLocal) {
-    await drainDestination(destinationFolder(folder, api.url), (json, behind) =>
-      postAsTap(folder, settings, `/v1/events?sentAtMs=${Date.now()}&behind=${behind}`, json),
+  const sender = connect(folder, 'sendToken');
+  if (!sender.isLocal) {
+    await drainDestination(destinationFolder(folder, sender.url), (json, behind) =>
+      sender.post(`/v1/events?sentAtMs=${Date.now()}&behind=${behind}`, JSON.parse(json)),
     );
   }
-  await postAsTap(folder, settings, '/v1/flush');
+  await sender.post('/v1/flush');
   // The token for a remote collector can only send.
-  if (!api.isLocal) return undefined;
-  const health = await api.get<Health>('/api/health');
+  if (!sender.isLocal) return undefined;
+  const health = await connect(folder).get<Health>('/api/health');
   const { endpoint, backlogSpans, lastError } = health.export;
   // An error from before this process started, with nothing left waiting, concerns someone else's spans.
   if (!lastError || (backlogSpans === 0 && lastError.atMs < performance.timeOrigin))

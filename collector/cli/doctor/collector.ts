@@ -5,7 +5,6 @@ import type { Settings } from '../../home/settings.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 import { type Api, ApiError, connect } from '../api-client.ts';
 import { staleExportWarning } from '../attach/deliver.ts';
-import { postAsTap } from '../attach/post-as-tap.ts';
 import { ago } from '../views/words.ts';
 import { type Finding, fix, note, ok } from './finding.ts';
 
@@ -18,20 +17,20 @@ const RECENT_REFUSAL_MS = 3_600_000;
 const isRefusal = (error: unknown): boolean => error instanceof ApiError && error.status === 401;
 
 /** A machine that only runs taps has the send token, and one that only looks has the read token. */
-async function askHealth(api: Api, folder: StateFolder, settings: Settings): Promise<Health | undefined> {
+async function askHealth(api: Api, folder: StateFolder): Promise<Health | undefined> {
   try {
     return await api.get<Health>('/api/health');
   } catch (error) {
     if (api.isLocal || !isRefusal(error)) throw error;
-    await postAsTap(folder, settings, '/v1/flush');
+    await connect(folder, 'sendToken').post('/v1/flush');
     return undefined;
   }
 }
 
-export async function checkCollector(folder: StateFolder, settings: Settings): Promise<CollectorReport> {
+export async function checkCollector(folder: StateFolder): Promise<CollectorReport> {
   try {
     const api = connect(folder);
-    const health = await askHealth(api, folder, settings);
+    const health = await askHealth(api, folder);
     const { origin } = new URL(api.url);
     if (!health)
       return { findings: [ok(`${origin} takes events with TURNSCOPE_TOKEN, which cannot read.`)], isReachable: true };
