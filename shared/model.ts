@@ -117,7 +117,7 @@ export type Span = {
   toolType?: 'function' | 'extension';
   exitCode?: number;
   deltas?: { count: number; length: number; firstAtMs: number; lastAtMs: number };
-  /** From then on the command ran in the background and took none of the turn's time. */
+  /** From then on the command ran in the background, and took the turn's time only while it was polled. */
   backgroundAtMs?: number;
   /** Of a tool: how much of its span its turn spent waiting, which is not the tool's own time. */
   waitedMs?: number;
@@ -151,7 +151,8 @@ export type Turn = Origin & {
   parentTurnId: string | null;
   traceId: string;
   spanId: string;
-  kind: 'prompt' | 'review' | 'compaction';
+  /** `housekeeping` is Codex's own, such as naming a thread. */
+  kind: 'prompt' | 'review' | 'compaction' | 'housekeeping';
   status: TurnStatus;
   startedAtMs: number;
   endedAtMs: number | null;
@@ -206,7 +207,8 @@ export type Thread = Origin & {
   /** Over the turns that we saw, without sub-agents. */
   tokens: Tokens | null;
   costUsd: number | null;
-  /** Content, as are the three below. */
+  /** Its last finished turn's, for as long as the thread is live. Content, as are the four below. */
+  prompt: string | null;
   name: string | null;
   cwd: string | null;
   project: string | null;

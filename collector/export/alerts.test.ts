@@ -17,6 +17,7 @@ async function watch(turns, options = {}) {
     const alerts = startAlerts({
       url: `${webhook.url.replace('//', '//me:p%40ss@')}/hooks/SECRET`,
       afterMs: 2 * MINUTE_MS,
+      quietUntilMs: 0,
       includeContent: false,
       dashboardUrl: 'http://127.0.0.1:7420/#token=SECRET',
       database,
@@ -63,6 +64,12 @@ test('one alert and one all-clear, through a new diagnosis, a snooze and a resta
   ]);
   expect(JSON.stringify(posts())).not.toMatch(/CANARY|SECRET/);
   expect(webhook.requests[0].headers.authorization).toBe(`Basic ${btoa('me:p@ss')}`);
+});
+
+test('a wait from before a restart alerts only once its tap has had time to report', async () => {
+  const { afterChange } = await watch([waiting()], { quietUntilMs: T0 + 6 * MINUTE_MS });
+  expect(await afterChange()).toEqual([]);
+  expect(await afterChange({ nowMs: T0 + 6 * MINUTE_MS })).toEqual(['firing turn-1']);
 });
 
 test('a short wait, a notice, a muted entry and a parent that only waits do not alert', async () => {

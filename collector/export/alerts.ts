@@ -18,6 +18,8 @@ export function startAlerts(
   options: Wording & {
     url: string;
     afterMs: number;
+    /** What was stored before a restart may be over by now. Until then, its tap may have yet to say so. */
+    quietUntilMs: number;
     database: Database;
     board: () => Board;
     log: (line: string) => void;
@@ -39,7 +41,7 @@ export function startAlerts(
     const postedKeys = new Set(postedAlerts.map(alertKey));
     const firing = open
       .filter((entry) => !postedKeys.has(alertKey(entry)) && needsAttention(entry, board.nowMs))
-      .filter(({ diagnosis }) => board.nowMs - diagnosis.sinceMs >= options.afterMs)
+      .filter(({ diagnosis }) => board.nowMs >= Math.max(diagnosis.sinceMs + options.afterMs, options.quietUntilMs))
       .map(({ subject, id, of: { host, label }, diagnosis }) => {
         const { code, level, sinceMs } = diagnosis;
         const alert = { subject, id, host, label, code, level, sinceMs };

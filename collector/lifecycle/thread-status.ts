@@ -46,9 +46,9 @@ export function onThreadStatus(world: World, session: SessionState, event: Event
   const { threadId, status, atMs } = event;
   const { view } = threadOf(world, session, threadId, atMs);
   if (atMs >= view.statusSinceMs) {
+    if (view.isStatusOnly) view.diagnosis = statusOnlyDiagnosis(view, event);
     if (view.status !== status) view.statusSinceMs = atMs;
     view.status = status;
-    if (view.isStatusOnly) view.diagnosis = statusOnlyDiagnosis(view.diagnosis, event);
   }
   for (const turn of turnsOnThread(world, session, threadId)) {
     if (isOwner(session, turn) && isRunning(turn)) applyStatus(world, session, turn, event);

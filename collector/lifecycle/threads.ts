@@ -5,8 +5,9 @@ import { contextOf, linkTo } from './spans.ts';
 import type { RootSpan, SessionState, ThreadState, TurnState } from './state.ts';
 import { findSession, findThread, runningTurnOn, saveThread, saveTurn, type World } from './world.ts';
 
-export const originOf = ({ view: { client, host, label, isSample } }: SessionState): Origin => ({
-  client,
+export const originOf = ({ view: { mode, client, host, label, isSample } }: SessionState): Origin => ({
+  // A watcher is no thread's client.
+  client: mode === 'watch' ? null : client,
   host,
   label,
   isSample,
@@ -31,6 +32,7 @@ function newThread(session: SessionState, id: string, atMs: number): ThreadState
       lastTurnId: null,
       tokens: null,
       costUsd: null,
+      prompt: null,
       name: null,
       cwd: null,
       project: null,
@@ -68,6 +70,7 @@ export function follow(session: SessionState, thread: ThreadState, atMs: number)
 
 /** Gives a running turn what is known of its thread by now. */
 export function describeTurn(turn: TurnState, { view }: ThreadState): void {
+  if (view.isInternal) turn.view.kind = 'housekeeping';
   turn.view.model = view.model;
   turn.view.threadName = view.name;
   turn.view.project = view.project;
@@ -131,6 +134,7 @@ export function retireThread(world: World, thread: ThreadState): void {
   }
   if (session?.view.endedAtMs !== null) view.status = 'unloaded';
   view.diagnosis = null;
+  view.prompt = null;
   thread.span = undefined;
   thread.isLive = false;
   saveThread(world, thread);

@@ -33,9 +33,10 @@ export function stopTurn(world: World, turn: TurnState, status: TurnStatus, atMs
   saveTurn(world, turn);
 
   const thread = world.threads.get(view.threadId);
-  view.isSeen = status === 'interrupted' || view.parentTurnId !== null || Boolean(thread?.view.isInternal);
+  view.isSeen = status === 'interrupted' || view.parentTurnId !== null || view.kind === 'housekeeping';
   if (thread?.runningTurnId !== view.id) return;
   thread.runningTurnId = undefined;
+  thread.view.prompt = view.prompt ?? thread.view.prompt;
   thread.activeAtMs = Math.max(thread.activeAtMs, view.endedAtMs);
   noteChildRunning(world, thread, false);
   saveThread(world, thread);

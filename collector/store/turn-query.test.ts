@@ -47,6 +47,8 @@ test.each([
   [{ search: 'deploy', model: 'model-1', sort: 'duration' }, [7]],
   [{ status: 'failed' }, [7]],
   [{ diagnosis: 'awaiting-approval' }, [5]],
+  [{ diagnosis: 'awaiting-approval', search: 'tot', sort: 'cost' }, [5]],
+  [{ diagnosis: 'looping', search: 'tot' }, []],
   [{ model: "x' OR 1" }, []],
   [{ minDurationMs: 300, maxDurationMs: 300 }, [3, 8]],
   [{ fromMs: START_MS + 1, toMs: START_MS + 2 }, [2, 3]],

@@ -27,7 +27,6 @@ const FILTERS: Partial<Record<keyof TurnQuery, string>> = {
   status: 'status = ?',
   threadId: 'thread_id = ?',
   sessionId: 'session_id = ?',
-  diagnosis: 'position IN (SELECT position FROM turn_diagnoses WHERE code = ?)',
   minDurationMs: 'duration_ms >= ?',
   maxDurationMs: 'duration_ms <= ?',
   fromMs: `position >= CAST(? AS INTEGER) * ${POSITIONS_PER_MS}`,
@@ -44,6 +43,23 @@ function idClause(database: Database, search: string): Clause | undefined {
   const text = '(id BETWEEN ? AND ? OR thread_id BETWEEN ? AND ? OR trace_id BETWEEN ? AND ?)';
   const values = [...range, ...range, ...range];
   return sql(database, `SELECT 1 FROM turns WHERE ${text} LIMIT 1`).get(...values) && [text, ...values];
+}
+
+/** The search and diagnosis tables are in time order too, so a query that starts from one can stop early. */
+function sourceFor(database: Database, query: TurnQuery, clauses: Clause[]): { source: string; position: string } {
+  const search = query.search?.trim();
+  const byId = search ? idClause(database, search) : undefined;
+  if (byId) clauses.push(byId);
+  if (query.diagnosis) clauses.push(['code = ?', query.diagnosis]);
+  if (search && !byId) {
+    clauses.push(['turn_search MATCH ?', matchExpression(database, search)]);
+    const diagnoses = query.diagnosis ? 'JOIN turn_diagnoses USING (position)' : '';
+    return {
+      source: `turn_search CROSS JOIN turns ON turns.position = turn_search.rowid ${diagnoses}`,
+      position: 'turn_search.rowid',
+    };
+  }
+  return { source: query.diagnosis ? 'turn_diagnoses JOIN turns USING (position)' : 'turns', position: 'position' };
 }
 
 /** A running turn's columns hold its figures as of its last change, which for a stuck one is long ago. */
@@ -70,14 +86,7 @@ export function queryTurns(database: Database, query: TurnQuery): { turns: Turn[
     if (value !== undefined) clauses.push([text, value]);
   }
 
-  const search = query.search?.trim();
-  const byId = search ? idClause(database, search) : undefined;
-  const isTextSearch = search && !byId;
-  if (byId) clauses.push(byId);
-  if (isTextSearch) clauses.push(['turn_search MATCH ?', matchExpression(search)]);
-  // The search index is in time order too, so it can stop at the end of the page.
-  const source = isTextSearch ? 'turn_search CROSS JOIN turns ON position = turn_search.rowid' : 'turns';
-  const position = isTextSearch ? 'turn_search.rowid' : 'position';
+  const { source, position } = sourceFor(database, query, clauses);
   const keys = sort === 'started' ? [position] : [SORT_COLUMNS[sort], position];
   if (cursor) {
     const values = cursor.split('_').map(Number);

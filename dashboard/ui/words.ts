@@ -40,7 +40,10 @@ export const turnName = (turn: Turn): string =>
   turn.prompt ?? (turn.kind === 'prompt' ? (turn.threadName ?? `Turn ${shortId(turn.id)}`) : capitalised(turn.kind));
 
 export const threadName = (thread: Thread, turn?: Turn): string =>
-  thread.name ?? turn?.prompt ?? `${thread.parentThreadId ? 'Sub-agent' : 'Thread'} ${shortId(thread.id)}`;
+  thread.name ??
+  turn?.prompt ??
+  thread.prompt ??
+  `${thread.parentThreadId ? 'Sub-agent' : 'Thread'} ${shortId(thread.id)}`;
 
 export const clientName = ({ client }: { client: string | null }): string => client ?? 'Unknown client';
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Health } from '../../../shared/api.ts';
+import { HEARTBEAT_MS } from '../../../shared/delivery.ts';
 import { createBoard } from '../../engine/board.ts';
 import { createEngine, finishedIn } from '../../engine/engine.ts';
 import { forget } from '../../engine/forget.ts';
@@ -89,8 +90,10 @@ async function assemble(
   closers.push(telemetry.stop, engine.commit);
   engine.onCommit((changes) => telemetry.record(finishedIn(changes)));
   if (options.alerts) {
+    const quietUntilMs = engine.world.sessions.size > 0 ? Date.now() + HEARTBEAT_MS : 0;
     closers.push(
-      startAlerts({ ...options.alerts, dashboardUrl: publicUrl ?? url, database, board: board.read, log }).stop,
+      startAlerts({ ...options.alerts, quietUntilMs, dashboardUrl: publicUrl ?? url, database, board: board.read, log })
+        .stop,
     );
   }
   const forgotten = openForgotten(folder);

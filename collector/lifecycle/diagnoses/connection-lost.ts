@@ -13,7 +13,7 @@ function whoClosed({ ending, isOutputEnded }: NonNullable<TurnState['loss']>, is
   return `The client closed Codex's stdin mid-turn${exit ? `, so Codex ${exit}` : ''}`;
 }
 
-export function connectionLost({ world, session, nowMs }: Scene, turn: TurnState): Finding | undefined {
+export function connectionLost({ session, nowMs }: Scene, turn: TurnState): Finding | undefined {
   const { loss, view, applied } = turn;
   if (!loss) return undefined;
   const sinceMs = view.endedAtMs ?? nowMs;
@@ -23,7 +23,7 @@ export function connectionLost({ world, session, nowMs }: Scene, turn: TurnState
     nowMs - sinceMs >= AFTERMATH_MS ||
     view.diagnosis?.mutedUntilMs === DISMISSED_UNTIL_MS ||
     (view.diagnosis?.code === 'connection-lost' && view.diagnosis.level === 'notice') ||
-    world.threads.get(view.threadId)?.view.isInternal;
+    view.kind === 'housekeeping';
   const label = loss.activity?.label ?? 'Running';
   const hasApplied = applied.commands + applied.edits > 0;
   const effects = hasApplied

@@ -1,6 +1,6 @@
 import type { EventOf } from '../../../shared/events.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { type Diagnosis, type DiagnosisCode, TURN_DIAGNOSIS_CODES } from '../../../shared/model.ts';
+import { type Diagnosis, type DiagnosisCode, type Thread, TURN_DIAGNOSIS_CODES } from '../../../shared/model.ts';
 import { nextSpanId } from '../ids.ts';
 import { parentNowRunning } from '../phases.ts';
 import { exportInTurn } from '../spans.ts';
@@ -81,13 +81,12 @@ export function diagnoseSession(world: World, session: SessionState, nowMs: numb
 }
 
 /** All that can be said of a thread of which we see only the status. */
-export function statusOnlyDiagnosis(
-  current: Diagnosis | null,
-  { waitingOn, atMs }: EventOf<'thread-status'>,
-): Diagnosis | null {
+export function statusOnlyDiagnosis(thread: Thread, { waitingOn, atMs }: EventOf<'thread-status'>): Diagnosis | null {
   if (!waitingOn) return null;
   const code = `awaiting-${waitingOn}` as const;
-  const ask = { kind: waitingOn, atMs: current?.code === code ? current.sinceMs : atMs };
-  const finding = (waitingOn === 'approval' ? awaitingApproval : awaitingInput)(ask, 'Codex');
-  return finding ? revise(current, code, finding) : null;
+  if (thread.diagnosis?.code === code) return thread.diagnosis;
+  const finding = (waitingOn === 'approval' ? awaitingApproval : awaitingInput)({ kind: waitingOn, atMs }, 'Codex');
+  if (!finding) return null;
+  if (thread.status !== 'active') finding.cause += ' It was waiting when first seen, so it may have been for longer.';
+  return revise(null, code, finding);
 }

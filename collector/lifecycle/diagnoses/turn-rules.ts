@@ -44,7 +44,7 @@ const waitingOnSubagent: TurnRule = ({ world }, turn) => {
     if (!diagnosis || !root || root.causeTurnId || (worst && (worst.level !== 'notice' || root.level === 'notice')))
       continue;
     const { level, sinceMs, quote, advice } = root;
-    const cause = `It is held up by sub-agent turn ${causeTurnId} (${root.code}). ${root.cause}`;
+    const cause = `Sub-agent turn ${causeTurnId} is holding it up. ${root.cause.replace(/^A sub-agent/, 'It')}`;
     worst = { level, sinceMs, cause, quote, advice, causeTurnId };
   }
   return worst;
