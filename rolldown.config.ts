@@ -1,20 +1,22 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'rolldown';
 import manifest from './package.json' with { type: 'json' };
 
-// Looking a package up in node_modules costs more than the rest of the tap's start-up.
-const BUNDLED = ['env-paths'];
-const external = Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name));
+const PACKAGE_FOLDER = /^.*node_modules.[^\\/]+/;
 
 export default defineConfig({
   input: { turnscope: 'collector/bin/turnscope.ts', 'turnscope-codex': 'collector/bin/turnscope-codex.ts' },
   platform: 'node',
-  external: external.map((name) => new RegExp(`^${name}(/|$)`)),
+  // The rest, a few tiny packages on the start-up path, are bundled: finding them costs more than running them.
+  external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
   // The demo imports recordings.
   moduleTypes: { '.jsonl': 'text' },
   output: {
     dir: 'dist',
     cleanDir: true,
+    // Node starts CommonJS sooner than its module loader, and every session and command waits for that.
+    format: 'cjs',
+    strict: true,
     // Each file that loads before the server is spawned delays every session's start.
     codeSplitting: {
       groups: [{ name: 'launch', test: /collector.(cli.wrap|tap.(child|codex-arguments|run-tapped))\.ts/ }],
@@ -22,7 +24,13 @@ export default defineConfig({
   },
   plugins: [
     {
-      name: 'executable-bins',
+      name: 'finish-package',
+      generateBundle(): void {
+        const bundled = new Set([...this.getModuleIds()].flatMap((id) => PACKAGE_FOLDER.exec(id) ?? []));
+        const licenses = [...bundled].sort().map((folder) => readFileSync(`${folder}/license`, 'utf8'));
+        this.emitFile({ type: 'asset', fileName: 'licenses.txt', source: licenses.join('\n') });
+        this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+      },
       writeBundle(): void {
         for (const bin of Object.values(manifest.bin)) chmodSync(bin, 0o755);
       },

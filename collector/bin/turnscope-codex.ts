@@ -24,10 +24,9 @@ const { isStdioServer, untraced } = classifyLaunch(args);
 const runLog = settings.get('TURNSCOPE_RUN_LOG')?.value;
 if (runLog) appendFile(runLog, `${JSON.stringify({ pid: process.pid, isStdioServer, untraced })}\n`, () => {});
 
-if (isStdioServer) await runTapped(command);
 try {
   if (untraced) countUntracedLaunch(folder, untraced);
 } catch (error) {
   log('cannot count an untraced launch', error);
 }
-await passThrough(command);
+void (isStdioServer ? runTapped(command) : passThrough(command));
