@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { html } from 'hono/html';
-import open from 'open';
 import { writePrivateFile } from '../home/private-file.ts';
 import { createStateFolder, type StateFolder } from '../home/state-folder.ts';
 import { printError } from './terminal/print.ts';
@@ -16,6 +15,8 @@ export async function openBrowser(link: string, folder: StateFolder): Promise<vo
     const page = html`<!doctype html><meta charset="utf-8"><title>turnscope</title>
 <meta http-equiv="refresh" content="0; url=${link}"><a href="${link}">Open turnscope</a>`;
     writePrivateFile(file, String(page));
+    // It is an ES module, and the build is CommonJS.
+    const { default: open } = await import('open');
     await open(file);
   } catch {
     printError('Could not start a browser. Open the link above yourself.');

@@ -73,7 +73,7 @@ test('every run-time dependency is loaded by the built program', () => {
     .filter((name) => name.endsWith('.js'))
     .map((name) => readFileSync(join(dist, name), 'utf8'))
     .join();
-  const isLoaded = (name) => new RegExp(`(\\(|from )"${name}["/]`).test(code);
+  const isLoaded = (name) => new RegExp(`\\("${name}["/]`).test(code);
   expect(Object.keys(manifest.dependencies).filter((name) => !isLoaded(name))).toEqual([]);
 });
 
