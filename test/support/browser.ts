@@ -2,14 +2,8 @@
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished, type TestContext } from 'vitest';
+import { QUIET_CHROMIUM_FLAGS } from './chromium-flags.ts';
 import { needProgram } from './programs.ts';
-
-const QUIET_FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--disable-background-networking',
-  '--disable-component-update',
-];
 
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
@@ -18,7 +12,7 @@ afterAll(async () => (await browser)?.close());
 export async function openPage(context: TestContext, url: string, options: BrowserContextOptions = {}) {
   const executablePath =
     process.env.TURNSCOPE_CHROMIUM || needProgram(context, 'chromium', 'chromium-browser', 'google-chrome');
-  browser ??= chromium.launch({ executablePath, args: QUIET_FLAGS });
+  browser ??= chromium.launch({ executablePath, args: QUIET_CHROMIUM_FLAGS });
   const profile = await (await browser).newContext({ viewport: { width: 1360, height: 860 }, ...options });
   const problems: string[] = [];
   const failedRequests: string[] = [];
