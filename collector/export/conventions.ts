@@ -17,7 +17,7 @@ export const modelLabels = ({ provider, model }: SpanContext, operation: 'chat' 
   'gen_ai.request.model': model,
 });
 
-export const errorTypeOf = ({ outcome, errorType = OTHER }: Span): string | undefined =>
+const errorTypeOf = ({ outcome, errorType = OTHER }: Span): string | undefined =>
   outcome === 'failed' ? errorType : undefined;
 
 export function operationLabels(span: Span, context: SpanContext): Labels {

@@ -18,7 +18,7 @@ export type Destination = {
 
 export type MetricsPush = Destination & { intervalMs: number; temporality: 'cumulative' | 'delta' | 'lowmemory' };
 
-export type ExportSettings = {
+type ExportSettings = {
   traces: Destination | null;
   metrics: MetricsPush | null;
   resourceAttributes: Record<string, string>;

@@ -13,7 +13,7 @@ import type { Span, SpanKind, Turn } from '../../shared/model.ts';
 import { AGENT_NAME, operationLabels, usageOf } from './conventions.ts';
 
 export type OtelSpan = tracing.ReadableSpan;
-export type SpanSource = Pick<OtelSpan, 'resource' | 'instrumentationScope'> & { includeContent: boolean };
+type SpanSource = Pick<OtelSpan, 'resource' | 'instrumentationScope'> & { includeContent: boolean };
 
 const CLIENT_KINDS: SpanKind[] = ['turn', 'model', 'rpc'];
 const LINKED_KINDS: SpanKind[] = ['turn', 'thread', 'session'];

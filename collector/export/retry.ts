@@ -18,5 +18,7 @@ export function retryAfterMs(header: string | null | undefined, nowMs: number): 
 /** Where a host name has several addresses, Node's connection error has a code and no message. */
 export function describeFailure(error: unknown): string {
   const { message, code, cause } = error as NodeJS.ErrnoException;
-  return cause ? describeFailure(cause) : message.trim() || String(code);
+  if (cause) return describeFailure(cause);
+  if (code === 'HPE_INVALID_CONSTANT') return 'the answer is not HTTP, as on a gRPC port such as 4317: check the port';
+  return message.trim() || String(code);
 }

@@ -15,7 +15,7 @@ const STOP_PATIENCE_MS = 1000;
 /** Who we say we are, on spans and metrics alike. */
 export type Identity = { resourceAttributes: Record<string, string>; scope: { name: string; version: string } };
 
-export type Telemetry = {
+type Telemetry = {
   /** Runs inside the transaction that stores these spans. */
   enqueue(spans: FinishedSpans[]): void;
   /** Runs after the commit. */

@@ -36,6 +36,7 @@ const ENCODINGS = {
   'http/json': { Exporter: JsonExporter, serializer: JsonTraceSerializer },
   'http/protobuf': { Exporter: ProtobufExporter, serializer: ProtobufTraceSerializer },
 };
+const WEB_PAGE = 'a web page answered: check the endpoint; OTLP over HTTP is usually on port 4318';
 const REASON_CHARS = 200;
 
 export function openTraceBackend(destination: Destination, identity: Identity, includeContent: boolean): TraceBackend {
@@ -83,12 +84,19 @@ export function openTraceBackend(destination: Destination, identity: Identity, i
   return {
     async send(groups) {
       const { error, answer } = await exportSpans(groups.flatMap((group) => toOtelSpans(group, source)));
-      if (!error) return taken(answer?.body ?? []);
-      return answer ? refused(answer) : { status: 'not-now', reason: describeFailure(error), retryAfterMs: 0 };
+      if (error) return answer ? refused(answer) : notNow(describeFailure(error));
+      return isWebPage(answer) ? notNow(WEB_PAGE) : taken(answer?.body ?? []);
     },
     close: connection.close,
   };
 }
+
+const notNow = (reason: string, askedMs = 0): Delivery => ({ status: 'not-now', reason, retryAfterMs: askedMs });
+
+/** Jaeger's own page, or a sign-in page, answers any post with a 200 and keeps nothing. */
+const isWebPage = (answer: Answer | undefined): boolean =>
+  /^text\/html/i.test(answer?.response.headers['content-type'] ?? '') &&
+  /^\s*</.test(Buffer.concat(answer?.body ?? []).toString());
 
 function refused({ response: { statusCode = 0, statusMessage, headers }, body }: Answer): Delivery {
   const advice = statusCode < 400 ? 'check the endpoint' : ADVICE_BY_STATUS[statusCode];
@@ -96,7 +104,7 @@ function refused({ response: { statusCode = 0, statusMessage, headers }, body }:
   const detail = advice ?? (isText && Buffer.concat(body).toString());
   const reason = oneLine(`HTTP ${statusCode} ${statusMessage}${detail ? `: ${detail}` : ''}`);
   if (!advice && !RETRYABLE_STATUSES.includes(statusCode)) return { status: 'rejected', reason };
-  return { status: 'not-now', reason, retryAfterMs: retryAfterMs(headers['retry-after'], Date.now()) };
+  return notNow(reason, retryAfterMs(headers['retry-after'], Date.now()));
 }
 
 /** A backend's words end up in the log and the terminal. */

@@ -78,6 +78,25 @@ test.each([
   expect(await exported()).toHaveLength(2);
 });
 
+test("a web page's 200, as from the port of Jaeger's own page, is not taken for delivery", async () => {
+  const { url } = await startLocalServer((_request, response) =>
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end('<!doctype html>'),
+  );
+  const { exported, telemetry } = await startExport({ OTEL_EXPORTER_OTLP_ENDPOINT: url });
+  await exported(group([span()]));
+  expect(telemetry.health().backlogSpans).toBe(1);
+  expect(telemetry.health().lastError?.message).toContain('web page');
+});
+
+test('a gRPC port is named as the likely mistake', async () => {
+  const http2Settings = Buffer.from([0, 0, 0, 4, 0, 0, 0, 0, 0]);
+  const { url } = await startLocalServer((request) => request.socket.end(http2Settings));
+  const { exported, telemetry } = await startExport({ ...IMPATIENT, OTEL_EXPORTER_OTLP_ENDPOINT: url });
+  await exported(group([span()]));
+  expect(telemetry.health().backlogSpans).toBe(1);
+  expect(telemetry.health().lastError?.message).toContain('gRPC');
+});
+
 test('an answer that trickles without end is cut off', async () => {
   const { url } = await startLocalServer((_, response) => {
     response.writeHead(503);

@@ -10,7 +10,7 @@ const SPANS_PER_BATCH = 1000;
 /** Lets spans that end close together share a request. */
 const GATHER_MS = 200;
 
-export type TraceSender = {
+type TraceSender = {
   wake(): void;
   /** Skips the backoff, though not a wait that the backend asked for. */
   flush(): Promise<void>;

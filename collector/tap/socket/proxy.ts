@@ -15,8 +15,8 @@ import { dialing, formatAddress, type SocketAddress } from './address.ts';
 import { checkListenAddress, listenAt } from './listener.ts';
 import { type Peer, relaySockets } from './socket-relay.ts';
 
-export type ProxyOptions = { listen: SocketAddress; upstream: SocketAddress; onTrouble: (trouble: string) => void };
-export type Proxy = { address: SocketAddress; stop: () => Promise<void> };
+type ProxyOptions = { listen: SocketAddress; upstream: SocketAddress; onTrouble: (trouble: string) => void };
+type Proxy = { address: SocketAddress; stop: () => Promise<void> };
 
 /** These concern one hop only. With Codex's compression header, the tap could not read what follows. */
 const OWN_HOP =

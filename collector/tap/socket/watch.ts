@@ -8,7 +8,7 @@ import { dialing, type SocketAddress } from './address.ts';
 import { OBSERVER_NAME, Observer } from './observer.ts';
 
 export type WatchState = { isConnected: true; isOriginator: boolean } | { isConnected: false; cause: string };
-export type WatchOptions = {
+type WatchOptions = {
   address: SocketAddress;
   version: string;
   onState: (state: WatchState) => void;
