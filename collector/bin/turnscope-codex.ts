@@ -1,14 +1,15 @@
 #!/usr/bin/env node
 import { appendFile } from 'node:fs';
+import { countUntraced } from '../cli/attach/count-untraced.ts';
 import { exitCannotRun, passThrough } from '../tap/child.ts';
 import { classifyLaunch } from '../tap/codex-arguments.ts';
 import { findRealCodex } from '../tap/real-codex.ts';
 import { runTapped } from '../tap/run-tapped.ts';
 import { openTapHome } from '../tap/tap-home.ts';
-import { countUntracedLaunch } from '../tap/untraced-launches.ts';
 
 const args = process.argv.slice(2);
-const { folder, settings, log } = openTapHome();
+const home = openTapHome();
+const { folder, settings } = home;
 const chosen = settings.get('TURNSCOPE_CODEX');
 const codex =
   findRealCodex(settings) ??
@@ -24,9 +25,5 @@ const { isStdioServer, untraced } = classifyLaunch(args);
 const runLog = settings.get('TURNSCOPE_RUN_LOG')?.value;
 if (runLog) appendFile(runLog, `${JSON.stringify({ pid: process.pid, isStdioServer, untraced })}\n`, () => {});
 
-try {
-  if (untraced) countUntracedLaunch(folder, untraced);
-} catch (error) {
-  log('cannot count an untraced launch', error);
-}
+if (untraced) countUntraced(untraced, home);
 void (isStdioServer ? runTapped(command) : passThrough(command));

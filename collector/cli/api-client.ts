@@ -48,7 +48,13 @@ export function connect(folder: StateFolder = findStateFolder(), token: 'readTok
   if (!/^https?:\/\//i.test(address.url) || !URL.canParse(address.url)) {
     throw new UserError('TURNSCOPE_URL is not a web address. Give one such as http://127.0.0.1:7420.');
   }
-  const { origin } = new URL(address.url);
+  const { origin, search, hash } = new URL(address.url);
+  if (search || hash) {
+    throw new UserError(`TURNSCOPE_URL holds more than an address. Give ${origin}, and any token in TURNSCOPE_TOKEN.`);
+  }
+  if (/[^ -~]/.test(address.token)) {
+    throw new UserError('TURNSCOPE_TOKEN holds a character that no token has. Copy it again from collector.json.');
+  }
   const restart = 'Restart it with `turnscope serve`.';
 
   async function call<Answer>(path: string, body?: object): Promise<Answer> {

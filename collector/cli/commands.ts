@@ -34,7 +34,7 @@ export function addCommands(program: Command): void {
     .passThroughOptions()
     .action(async (words) => (await import('./wrap.ts')).wrap(words));
 
-  command('run', 'run any client, and trace the codex that it finds on PATH', 'run -- npm run evals')
+  command('run', 'run any client, and trace the codex that it finds on PATH', 'run -- node evals.js')
     .usage('-- <command...>')
     .argument('<command...>', 'the client and its arguments, which are passed on unchanged')
     .passThroughOptions()
@@ -90,7 +90,7 @@ export function addCommands(program: Command): void {
     .action(async (flags) => (await import('./status.ts')).status(flags));
 
   command('why', 'explain a turn: cause, evidence and where its time went', 'why', 'why 01a2d9bb-2b82')
-    .argument('[turn]', 'a turn id, the start of one, or a trace id (default: the worst case now)')
+    .argument('[turn]', 'a turn, trace or thread id, the start of one, or a link (default: the worst case now)')
     .option('--all', 'show every span, not only the latest')
     .option('--json', JSON_HELP)
     .action(async (turn, flags) => (await import('./why.ts')).why(turn, flags));
@@ -120,6 +120,8 @@ export function addCommands(program: Command): void {
     .option('--limit <count>', 'the most to list', '200')
     .option('--json', JSON_HELP)
     .action(async (flags) => (await import('./signals.ts')).signals(flags));
+
+  program.helpCommand('help [command]', "show a command's options and examples");
 
   program.commandsGroup('Tidy up:');
 

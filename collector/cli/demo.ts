@@ -7,6 +7,7 @@ import { keepPlaying, type Stage } from '../demo/replay.ts';
 import { SAMPLE_SESSIONS } from '../demo/sample-sessions.ts';
 import { readSettings, type Settings } from '../home/settings.ts';
 import { findStateFolder, stateFolderAt } from '../home/state-folder.ts';
+import { shellWord } from './attach/quoting.ts';
 import { openBrowser } from './open-browser.ts';
 import { startCollector } from './serve/start-collector.ts';
 import { print } from './terminal/print.ts';
@@ -58,7 +59,6 @@ function exportSettings(): Settings {
 function announce(signInUrl: string, home: string): void {
   // From a clone, `npm run demo` starts it and no `turnscope` is on PATH.
   const command = process.env.npm_lifecycle_event === 'demo' ? 'node dist/turnscope.js' : 'turnscope';
-  const quotedHome = /^[\w/.-]+$/.test(home) ? home : `'${home.replaceAll("'", `'\\''`)}'`;
   print([
     [`Playing ${SAMPLE_SESSIONS.length} sample sessions. Open the dashboard:`],
     [],
@@ -66,7 +66,7 @@ function announce(signInUrl: string, home: string): void {
     [],
     ['Or ask from another terminal, with status, why, turns or signals:'],
     [],
-    [`  TURNSCOPE_HOME=${quotedHome} ${command} status`],
+    [`  TURNSCOPE_HOME=${shellWord(home)} ${command} status`],
     [],
     [dim('Ctrl-C stops the demo and removes its data.')],
   ]);

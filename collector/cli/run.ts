@@ -1,26 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import { readSettings, type Settings } from '../home/settings.ts';
 import { findStateFolder, type StateFolder } from '../home/state-folder.ts';
 import { exitAs, startChild } from '../tap/child.ts';
-import type { Launch } from '../tap/codex-arguments.ts';
-import { isOurProcessAlive } from '../tap/processes.ts';
 import { findRealCodex } from '../tap/real-codex.ts';
 import { isCollectorRunning } from './api-client.ts';
-import { collectorLogFile, startBackgroundCollector, waitUntil } from './attach/background-collector.ts';
-import { deliverEverything } from './attach/deliver.ts';
+import { collectorLogFile, startBackgroundCollector } from './attach/background-collector.ts';
+import { finishTraces, readLaunches } from './attach/finish-traces.ts';
 import { type LauncherEnvironment, writeLauncher } from './attach/launcher.ts';
-import { explainUntraced } from './attach/untraced.ts';
 import { printError } from './terminal/print.ts';
 
-type LoggedLaunch = Launch & { pid: number };
-
-/** A client need not wait for its app-server to end. */
-const TAP_PATIENCE_MS = 5000;
-const DELIVERY_PATIENCE_MS = 30_000;
 const TAP_SETTINGS = [
   'TURNSCOPE_URL',
   'TURNSCOPE_TOKEN',
@@ -79,34 +70,4 @@ async function ensureCollector(folder: StateFolder, settings: Settings): Promise
   } catch (error) {
     printError(`Events will wait on disk, since no collector could be started. ${(error as Error).message}`);
   }
-}
-
-function readLaunches(launchLog: string): LoggedLaunch[] {
-  // The last piece is empty, or a line that is still being written.
-  const lines = existsSync(launchLog) ? readFileSync(launchLog, 'utf8').split('\n').slice(0, -1) : [];
-  return lines.map((line) => JSON.parse(line));
-}
-
-async function finishTraces(launches: LoggedLaunch[], folder: StateFolder, settings: Settings): Promise<void> {
-  const taps = launches.filter(({ isStdioServer }) => isStdioServer);
-  const untraced = launches.flatMap((launch) => launch.untraced ?? []);
-  for (const subcommand of new Set(untraced)) {
-    const count = untraced.filter((each) => each === subcommand).length;
-    printError(`${taps.length ? 'Not everything' : 'Nothing'} was traced. ${explainUntraced(subcommand, count)}`);
-  }
-  if (taps.length === 0) {
-    if (untraced.length > 0) return;
-    printError(
-      'Nothing was traced: the command started no `codex app-server` through PATH. If it has a Codex path of its own, `turnscope doctor` shows what to set.',
-    );
-    return;
-  }
-  await waitUntil(() => !taps.some(({ pid }) => isOurProcessAlive(pid)), TAP_PATIENCE_MS);
-  const trouble = await Promise.race([
-    deliverEverything(folder, settings).catch(
-      (error) => `The last events may not have been delivered. ${error.message}`,
-    ),
-    sleep(DELIVERY_PATIENCE_MS, 'The last events may not have been delivered: the collector did not answer in time.'),
-  ]);
-  if (trouble) printError(trouble);
 }

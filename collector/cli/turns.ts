@@ -1,58 +1,35 @@
-import { type Facet, TURN_SORTS, type TurnPage, type TurnQuery } from '../../shared/api.ts';
+import { TURN_SORTS, type TurnPage, type TurnQuery } from '../../shared/api.ts';
 import { formatCost, formatCount, formatDuration } from '../../shared/format.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { TURN_DIAGNOSIS_CODES, TURN_STATUSES, type Turn } from '../../shared/model.ts';
+import type { Turn } from '../../shared/model.ts';
 import { turnAt } from '../../shared/turn-time.ts';
-import { connect } from './api-client.ts';
-import { choiceReader, readCount, readDurationMs, readMomentMs } from './flag-values.ts';
+import { type Api, connect } from './api-client.ts';
+import { choiceReader, readCount } from './flag-values.ts';
 import { currentScreen, print, printJson, printLine } from './terminal/print.ts';
 import { type Column, table } from './terminal/table.ts';
 import { dim, type Line, styled } from './terminal/text.ts';
-import { clockTime, idShortener, LEVEL_STYLES, statusOf, titleOf, UNKNOWN } from './views/words.ts';
+import { asStored, type Filters, queryOf } from './turn-filters.ts';
+import { clockTime, HOW_TO_ATTACH, idShortener, LEVEL_STYLES, statusOf, titleOf, UNKNOWN } from './views/words.ts';
 
-type Filter = Facet | 'search' | 'status' | 'diagnosis' | 'thread' | 'session' | 'since' | 'before';
-type Filters = Partial<Record<Filter | 'minDuration' | 'maxDuration', string>>;
 type TurnsFlags = Filters & { sort?: string; reverse?: boolean; limit: string; json?: boolean };
 
 export async function turns({ sort, reverse, limit, json, ...filters }: TurnsFlags): Promise<void> {
-  const query: TurnQuery = {
+  const typed: TurnQuery = {
     ...queryOf(filters),
     sort: choiceReader(TURN_SORTS)('--sort', sort),
     order: reverse ? 'asc' : undefined,
   };
-  const page = await readTurns(query, readCount('--limit', limit));
+  const count = readCount('--limit', limit);
+  const api = connect();
+  const { query, hint } = await asStored(api, typed);
+  const page = await readTurns(api, query, count);
   if (json) printJson(page.turns);
   else if (page.turns.length) print(turnTable(page));
-  else if (Object.keys(filters).length) printLine('No turn matches these filters.');
-  else printLine('No turns yet. To trace a session, have its client run `turnscope wrap -- codex app-server`.');
+  else if (Object.keys(filters).length) printLine(`No turn matches these filters. ${hint}`);
+  else printLine(`No turns yet. ${HOW_TO_ATTACH}`);
 }
 
-function queryOf({
-  status,
-  diagnosis,
-  thread,
-  session,
-  since,
-  before,
-  minDuration,
-  maxDuration,
-  ...asTyped
-}: Filters): TurnQuery {
-  return {
-    ...asTyped,
-    status: choiceReader(TURN_STATUSES)('--status', status),
-    diagnosis: choiceReader(TURN_DIAGNOSIS_CODES)('--diagnosis', diagnosis),
-    threadId: thread,
-    sessionId: session,
-    fromMs: readMomentMs('--since', since),
-    toMs: readMomentMs('--before', before),
-    minDurationMs: readDurationMs('--min-duration', minDuration),
-    maxDurationMs: readDurationMs('--max-duration', maxDuration),
-  };
-}
-
-async function readTurns(query: TurnQuery, limit: number): Promise<TurnPage> {
-  const api = connect();
+async function readTurns(api: Api, query: TurnQuery, limit: number): Promise<TurnPage> {
   const found: Turn[] = [];
   for (let cursor: string | undefined; ; ) {
     const pageLimit = Math.min(limit - found.length, LIMITS.pageRows);

@@ -4,8 +4,10 @@ import { turnAt } from '../../shared/turn-time.ts';
 import { UserError } from '../../shared/user-error.ts';
 import { type Api, ApiError, connect } from './api-client.ts';
 import { findDiagnosed } from './find-diagnosed.ts';
+import { latestTurnOfThread } from './find-thread.ts';
 import { currentScreen, print, printJson, printLine } from './terminal/print.ts';
 import { blocks, bold, paragraph } from './terminal/text.ts';
+import { readId } from './typed-id.ts';
 import { contextWarnings, sessionWarnings } from './views/board-warnings.ts';
 import { explain, headlineOf, subjectOf } from './views/diagnosis.ts';
 import { turnStory } from './views/turn-story.ts';
@@ -17,8 +19,8 @@ type WhyFlags = { all?: boolean; json?: boolean };
 export async function why(typed: string | undefined, flags: WhyFlags): Promise<void> {
   const api = connect();
   const board = await api.get<Board>('/api/now');
-  const found = typed === undefined ? await worstCase(api, board) : await lookUp(api, board, typed);
-  if (found && 'tracks' in found) explainTurn(found, board, flags);
+  const found = typed === undefined ? await worstCase(api, board) : await lookUp(api, board, readId(typed));
+  if (found && 'tracks' in found) explainTurn(found, board, api.url, flags);
   else if (found) explainOther(found, board, flags);
   else if (flags.json) printJson(null);
   else printLine('Nothing needs you, and nothing is stuck. To look at any turn, give an id from `turnscope turns`.');
@@ -35,16 +37,18 @@ async function worstCase(api: Api, board: Board): Promise<TurnDetail | Attention
 
 async function lookUp(api: Api, board: Board, typed: string): Promise<TurnDetail | Attention> {
   try {
-    return await turnDetail(api, typed.trim());
+    return await turnDetail(api, typed);
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 404)) throw error;
     const entry = findDiagnosed(board, typed);
-    if (!entry) throw new UserError(`No turn has the id "${typed}". \`turnscope turns\` lists them.`);
-    return entry.subject === 'turn' ? turnDetail(api, entry.id) : entry;
+    if (entry) return entry.subject === 'turn' ? turnDetail(api, entry.id) : entry;
+    const latest = await latestTurnOfThread(api, typed);
+    if (latest) return turnDetail(api, latest.id);
+    throw new UserError(`No turn has the id "${typed}". \`turnscope turns\` lists them.`);
   }
 }
 
-function explainTurn(detail: TurnDetail, board: Board, { all, json }: WhyFlags): void {
+function explainTurn(detail: TurnDetail, board: Board, dashboardUrl: string, { all, json }: WhyFlags): void {
   const tracks = detail.tracks.map((track) => ({ ...track, turn: turnAt(track.turn, detail.nowMs) }));
   const turn = tracks[0]?.turn;
   if (json) {
@@ -57,7 +61,16 @@ function explainTurn(detail: TurnDetail, board: Board, { all, json }: WhyFlags):
       .flatMap((session) => sessionWarnings(session, board.nowMs)),
     ...board.threads.filter(({ id }) => id === turn?.threadId).flatMap(contextWarnings),
   ];
-  print(turnStory(detail, { warnings, maxSpans: all ? Infinity : MAX_SPANS, screen: currentScreen() }));
+  const { traceUrlTemplate } = board.health;
+  print(
+    turnStory(detail, {
+      warnings,
+      dashboardUrl,
+      traceUrlTemplate,
+      maxSpans: all ? Infinity : MAX_SPANS,
+      screen: currentScreen(),
+    }),
+  );
 }
 
 /** A session, or a thread seen only by its status: there are no spans to draw. */

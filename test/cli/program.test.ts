@@ -55,7 +55,12 @@ test('another program at TURNSCOPE_URL is never taken for a stuck turn', async (
   expect(await check()).toMatchObject({ code: 2 });
 });
 
-test('a TURNSCOPE_URL with no scheme is refused with an example', async () => {
-  const { stderr } = await runTurnscope(['status'], { TURNSCOPE_URL: 'localhost:7420' });
-  expect(stderr).toContain('such as http://');
+test.each([
+  [{ TURNSCOPE_URL: 'localhost:1' }, 'such as http://'],
+  [{ TURNSCOPE_URL: 'http://127.0.0.1:1/#token=secret' }, 'Give http://127.0.0.1:1, and any token in TURNSCOPE_TOKEN'],
+  [{ TURNSCOPE_URL: 'http://127.0.0.1:1', TURNSCOPE_TOKEN: 'secret…' }, 'TURNSCOPE_TOKEN holds a character'],
+])('%j is refused by name', async (env, advice) => {
+  const { stderr } = await runTurnscope(['status'], env);
+  expect(stderr).toContain(advice);
+  expect(stderr).not.toContain('secret');
 });

@@ -38,8 +38,24 @@ test('status lists who needs you, oldest first, then what is stuck and what is r
     /^Needs you\n.*awaiting-approval for (29|30)m.*> git push.*> npm publish.*\nStuck\n.*connection-lost.*\nRunning\n/s,
   );
   expect(stdout).toContain('2 running turns');
+  expect(stdout.match(/Approve or decline/g)).toHaveLength(1);
   const { attention } = JSON.parse((await collector.cli('status', '--json')).stdout);
   expect(attention.map(({ id }) => id)).toEqual([older.turnId, newer.turnId, lost.turnId]);
+});
+
+test("status shows a live thread's failed turn until the thread goes on", async () => {
+  const collector = await startCollector();
+  const [tap, atMs] = [fakeTap(), Date.now()];
+  const failed = fakeTurn({ prompt: 'Upgrade the database.' });
+  await collector.send(
+    tap.batch([...failed.start(atMs - 900), ...failed.end(atMs - 500, { kind: 'usageLimitExceeded' })]),
+  );
+  const { stdout } = await collector.cli('status');
+  expect(stdout).toMatch(/^Failed\n.*\n.*usageLimitExceeded +Upgrade the database/);
+  expect(stdout).not.toContain('Nothing needs you');
+
+  await collector.send(tap.batch(fakeTurn({ threadId: failed.threadId }).start(atMs)));
+  expect((await collector.cli('status')).stdout).toMatch(/^Running/);
 });
 
 test('status --check fails only for what is stuck and not dismissed', async () => {
@@ -117,6 +133,11 @@ test('why explains the worst turn, or the one named by the start of its id or it
     /^Ship it\.\n\nawaiting-approval for [45]m.*> git push.*Last events.*Waterfall.*exec_command.*█.*\[open\] git push/s,
   );
   expect(stdout).toContain(waiting.threadId);
+  const [link] = /http\S+/.exec(stdout);
+  expect(link).toBe(`${collector.url}/turns/turn-waiting`);
+  for (const typed of [link, waiting.threadId.slice(0, 13).toUpperCase()]) {
+    expect(JSON.parse((await collector.cli('why', typed, '--json')).stdout).id).toBe('turn-waiting');
+  }
 
   const failed = fakeTurn({ turnId: 'turn-failed' });
   const atMs = Date.now() - MINUTE_MS;

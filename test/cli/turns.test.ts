@@ -43,6 +43,8 @@ test('turns lists, filters and sorts', async () => {
   expect(await ids('--project', 'docs & more', '--label', 'DOC-7', '--search', 'rename')).toEqual(['old']);
   expect(await ids('--min-duration', '80s')).toEqual(['old']);
   expect(await ids('--model', 'gpt-5.4', '--thread', 'failed-thread')).toEqual(['failed']);
+  expect(await ids('--label', 'doc-7', '--thread', 'OLD-THRE')).toEqual(['old']);
+  expect((await collector.cli('turns', '--project', 'carts')).stdout).toContain('for example: cart, docs & more.');
   expect(await ids('--sort', 'tokens', '--limit', '1')).toEqual(['old']);
 
   const { stdout } = await collector.cli('turns');

@@ -1,23 +1,17 @@
 import { spawn } from 'node:child_process';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../../shared/user-error.ts';
 import { type CollectorFile, readCollectorFile } from '../../home/collector-address.ts';
 import type { Settings } from '../../home/settings.ts';
 import { createStateFolder, type StateFolder } from '../../home/state-folder.ts';
 import { isCollectorRunning } from '../api-client.ts';
+import { waitUntil } from '../wait-until.ts';
 import { TURNSCOPE_BIN } from './launcher.ts';
 
 const START_PATIENCE_MS = 30_000;
-const POLL_MS = 20;
 
 export const collectorLogFile = (folder: StateFolder): string => join(folder.root, 'collector.log');
-
-export async function waitUntil(isDone: () => boolean, patienceMs: number): Promise<void> {
-  const deadlineMs = Date.now() + patienceMs;
-  while (!isDone() && Date.now() < deadlineMs) await sleep(POLL_MS);
-}
 
 /** Gives its process id and what it has logged, once some collector runs or this one has given up. */
 async function tryServe(folder: StateFolder, flags: string[]): Promise<{ pid?: number; logged: string }> {

@@ -1,4 +1,4 @@
-export type Service = {
+type Service = {
   name: string;
   description: string;
   argv: string[];

@@ -4,12 +4,12 @@ import { plural } from '../../../shared/format.ts';
 import type { Settings } from '../../home/settings.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 import { type Api, ApiError, connect } from '../api-client.ts';
-import { staleExportWarning } from '../attach/deliver.ts';
+import { staleExportWarning } from '../attach/stale-export.ts';
 import { ago } from '../views/words.ts';
 import { type Finding, fix, note, ok } from './finding.ts';
 
 /** `health` is absent when no collector answers, or when our token can only send. */
-export type CollectorReport = { findings: Finding[]; isReachable: boolean; health?: Health };
+type CollectorReport = { findings: Finding[]; isReachable: boolean; health?: Health };
 
 /** The collector remembers a backend's refusal until it restarts, long after the cause may be gone. */
 const RECENT_REFUSAL_MS = 3_600_000;

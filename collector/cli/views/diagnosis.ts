@@ -11,7 +11,7 @@ export function explain({ cause, quote, advice }: Diagnosis, screen: Screen, ind
   return [
     ...paragraph(cause, screen, indent),
     ...(quote ? paragraph(bold(quote), screen, `${indent}> `) : []),
-    ...paragraph(dim(advice), screen, indent),
+    ...(advice ? paragraph(dim(advice), screen, indent) : []),
   ];
 }
 

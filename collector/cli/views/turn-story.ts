@@ -14,9 +14,13 @@ import { ago, clockTime, joined, originOf, PART_STYLES, statusOf, titleOf } from
 const INDENT = '  ';
 const LAST_EVENTS = 6;
 
-type StoryOptions = { warnings: string[]; maxSpans: number; screen: Screen };
+type Links = { dashboardUrl: string; traceUrlTemplate: string | null };
+type StoryOptions = Links & { warnings: string[]; maxSpans: number; screen: Screen };
 
-export function turnStory({ tracks, nowMs }: TurnDetail, { warnings, maxSpans, screen }: StoryOptions): Line[] {
+export function turnStory(
+  { tracks, nowMs }: TurnDetail,
+  { warnings, maxSpans, screen, ...links }: StoryOptions,
+): Line[] {
   const [track] = tracks;
   if (!track) return [];
   const turn = turnAt(track.turn, nowMs);
@@ -24,7 +28,7 @@ export function turnStory({ tracks, nowMs }: TurnDetail, { warnings, maxSpans, s
     paragraph(bold(titleOf(turn)), screen),
     verdict(turn, nowMs, screen),
     [...turn.notes, ...warnings].flatMap((note) => paragraph(note, screen)),
-    facts(turn, nowMs, screen),
+    facts(turn, nowMs, links, screen),
     section(bold('Earlier diagnoses'), earlierDiagnoses(track, nowMs, screen)),
     section(bold('Last events'), lastEvents(track, nowMs, screen)),
     section(bold('Waterfall'), waterfall(tracks, nowMs, maxSpans, screen, INDENT)),
@@ -51,7 +55,7 @@ function verdict(turn: Turn, nowMs: number, screen: Screen): Line[] {
   return [[statusOf(turn), `, with no sign of trouble: ${doing}`]];
 }
 
-function facts(turn: Turn, nowMs: number, screen: Screen): Line[] {
+function facts(turn: Turn, nowMs: number, { dashboardUrl, traceUrlTemplate }: Links, screen: Screen): Line[] {
   const { tokens, costUsd } = turn;
   const parts = TIME_PARTS.flatMap((part, index): Line => {
     const inferred = part === 'model' && turn.modelTime === 'inferred' ? ' (inferred)' : '';
@@ -78,7 +82,11 @@ function facts(turn: Turn, nowMs: number, screen: Screen): Line[] {
     ['Trace', turn.traceId],
   ];
   if (turn.parentTurnId) rows.push(['Parent', turn.parentTurnId]);
-  return table(rows, [{ cell: ([name]) => dim(name) }, { cell: ([, ...value]) => value }], screen);
+  rows.push(['Page', `${dashboardUrl}/turns/${encodeURIComponent(turn.id)}`]);
+  if (traceUrlTemplate) rows.push(['Backend', traceUrlTemplate.replaceAll('{traceId}', turn.traceId)]);
+  // A figure or an id that is cut short is of no use, so the terminal wraps these.
+  const whole = { ...screen, columns: Infinity };
+  return table(rows, [{ cell: ([name]) => dim(name) }, { cell: ([, ...value]) => value }], whole);
 }
 
 const earlierDiagnoses = ({ pastDiagnoses }: TurnTrack, nowMs: number, screen: Screen): Line[] =>

@@ -4,6 +4,8 @@ import type { DiagnosisLevel, Origin, TimePart, Turn, TurnStatus } from '../../.
 import { type Piece, type Style, styled } from '../terminal/text.ts';
 
 export const UNKNOWN = '-';
+export const HOW_TO_ATTACH =
+  'To trace a client, have it run `turnscope wrap -- codex app-server`, or give it the setting that `turnscope doctor` prints.';
 
 export const LEVEL_STYLES: Record<DiagnosisLevel, Style> = { 'needs-you': 'yellow', stuck: 'red', notice: 'cyan' };
 export const PART_STYLES: Record<TimePart, Style> = { waiting: 'yellow', tool: 'blue', model: 'magenta', other: 'dim' };
