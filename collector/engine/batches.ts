@@ -4,9 +4,6 @@ import { UserError } from '../../shared/user-error.ts';
 
 const compiledSchema = z.compile(batchSchema);
 
-/** Describing each of a body's faults can take a thousand times the body's size. */
-export const FIRST_FAULT_ONLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
-
 /** A sound batch that this collector cannot take as things are. Its tap keeps it. */
 export class NotNow extends UserError {}
 
@@ -21,7 +18,7 @@ export function parseBatch(json: string): Batch {
   if (typeof parsed?.version === 'number' && parsed.version > 1) {
     throw new NotNow(`The batch has version ${parsed.version}, from a newer tap. Upgrade this collector.`);
   }
-  const { data, error } = compiledSchema.safeParse(parsed, FIRST_FAULT_ONLY);
+  const { data, error } = compiledSchema.safeParse(parsed);
   if (error) throw new UserError(`The batch is invalid at ${error.issues[0]?.path.join('.') || 'its top'}.`);
   return data;
 }

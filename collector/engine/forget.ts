@@ -46,10 +46,14 @@ function removeQuotes(
 /** The thread and its sub-agents at any depth, whether the store or only the spool knows of them. */
 function familyOf({ engine: { database }, folder }: Holders, threadId: string): Set<string> {
   const spooled = spooledThreads(folder);
-  if (!spooled.has(threadId) && !readThread(database, threadId))
+  const stored = readThread(database, threadId);
+  if (!stored && !spooled.has(threadId))
     throw new NoSuchThread('No such thread. Give its whole id; retention may also have removed it.');
+  const parentId = stored?.view.parentThreadId ?? spooled.get(threadId);
+  if (parentId && (spooled.has(parentId) || readThread(database, parentId)))
+    throw new UserError(`That is a sub-agent of thread ${parentId}, whose turns quote it. Forget that thread instead.`);
   const family = new Set([threadId, ...readSubAgentThreads(database, threadId).map(({ id }) => id)]);
-  for (const member of family) for (const [id, parentId] of spooled) if (parentId === member) family.add(id);
+  for (const member of family) for (const [id, parent] of spooled) if (parent === member) family.add(id);
   return family;
 }
 

@@ -4,13 +4,12 @@ import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { UserError } from '../../shared/user-error.ts';
-import { FIRST_FAULT_ONLY } from '../engine/batches.ts';
 import { readJsonText } from './body.ts';
 
 export type Env = { Bindings: HttpBindings };
 
 function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(input, FIRST_FAULT_ONLY);
+  const { data, error } = schema.safeParse(input);
   if (!error) return data;
   throw new UserError(error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
 }

@@ -99,13 +99,21 @@ function prepareFile(database: Database, file: string, migrations: readonly stri
     PRAGMA journal_size_limit = ${32 * 1024 * 1024};
     PRAGMA wal_autocheckpoint = 8000;
     PRAGMA cache_size = -32000;
-    PRAGMA secure_delete = ON;
+    PRAGMA secure_delete = FAST;
   `);
   // Runs even with nothing to migrate, to find a store that another program has locked.
   inTransaction(database, () => {
     for (const [index, migration] of migrations.entries()) {
       if (index < format) continue;
-      database.exec(`${migration}; PRAGMA user_version = ${index + 1}; PRAGMA application_id = ${APPLICATION_ID}`);
+      try {
+        database.exec(`${migration}; PRAGMA user_version = ${index + 1}; PRAGMA application_id = ${APPLICATION_ID}`);
+      } catch (error) {
+        if (isStoreError(error)) throw error;
+        throw new UserError(
+          `Cannot upgrade ${file} to format ${index + 1} (${(error as Error).message}). ` +
+            'It is unchanged, so the turnscope that wrote it still opens it.',
+        );
+      }
     }
   });
   // From here on a wait for a lock would stall every session's ingest.

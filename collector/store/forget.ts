@@ -1,6 +1,6 @@
+import { UserError } from '../../shared/user-error.ts';
 import type { Database } from './database.ts';
 import { readNativeSpansOf } from './native-spans.ts';
-import { tidy } from './retention.ts';
 import { rollupBatch } from './rollups.ts';
 import { sql } from './statements.ts';
 import { deleteTurn } from './turns.ts';
@@ -39,8 +39,19 @@ export function deleteThreads(database: Database, threadIds: string[]): number {
   return turns.length;
 }
 
-/** Deleted text lingers in the search index and the write-ahead log until they are rewritten. */
+/**
+ * Deleted text lingers in the search index, the write-ahead log and the unused parts of pages until all are
+ * rewritten. SQLite's secure_delete is not enough: it misses the copies that moving rows between pages leaves.
+ */
 export function scrub(database: Database): void {
-  database.exec("INSERT INTO turn_search (turn_search) VALUES ('optimize'); PRAGMA incremental_vacuum");
-  tidy(database);
+  try {
+    database.exec("INSERT INTO turn_search (turn_search) VALUES ('optimize'); VACUUM");
+    if (database.prepare('PRAGMA wal_checkpoint(TRUNCATE)').get().busy)
+      throw new Error('another program is reading it');
+  } catch (error) {
+    throw new UserError(
+      `It is deleted, but traces remain until the store is rewritten, which failed (${(error as Error).message}). ` +
+        'Put that right, then run `turnscope forget --before 2000-01-01` to rewrite it.',
+    );
+  }
 }

@@ -1,3 +1,4 @@
+import { DatabaseSync } from '@photostructure/sqlite';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stateFolderAt } from '../../collector/home/state-folder.ts';
@@ -145,19 +146,37 @@ test('a running turn is never forgotten, and late events from a forgotten time s
   expect(await collector.turns()).toMatchObject([{ prompt: 'Still kept.' }]);
 });
 
-test('a thread whose rows have shared and changed pages with many others leaves no byte either', async () => {
-  const collector = await startCollector({ env: await exportThatIsDown() });
-  const sizes = fc.sample(fc.noBias(fc.nat(300)), { seed: 7, numRuns: 1500 });
-  const events = sizes.map((size, index) => {
-    const word = index % 3 ? 'other' : CANARY;
-    const options = { threadId: word === CANARY ? 'secret' : `other-${size}`, cwd: `/${size}${word}` };
-    return wholeTurn(Date.now() - 60_000 + 10 * index, { ...options, prompt: word.padStart(size) }, word.padEnd(size));
+test('threads whose rows have shared pages, and been moved between them, leave no byte either', async () => {
+  const collector = await startCollector();
+  const draws = fc.sample(fc.noBias(fc.tuple(fc.nat(11), fc.nat(380), fc.nat(60_000))), { seed: 7, numRuns: 600 });
+  const wordOf = (thread) => `${CANARY}-${thread}-`;
+  const batches = draws.map(([thread, size, agoMs]) => {
+    const options = {
+      threadId: `thread-${thread}`,
+      cwd: `/${size}${wordOf(thread)}`,
+      prompt: wordOf(thread).padEnd(size),
+    };
+    const atMs = Date.now() - 70_000 + agoMs;
+    return fakeTap().batch([...wholeTurn(atMs, options, options.prompt), ...closed(atMs + 4)]);
   });
-  const tap = fakeTap();
-  while (events.length > 0) {
-    const some = events.splice(0, 20).flat();
-    await collector.send(tap.batch(some, some.at(-1).atMs));
+  while (batches.length > 0) await Promise.all(batches.splice(0, 30).map((batch) => collector.send(batch)));
+  for (let thread = 0; thread < 10; thread++) {
+    await collector.api('/api/forget', { threadId: `thread-${thread}` });
+    expect(filesHolding(collector.home, wordOf(thread))).toEqual([]);
   }
-  expect(await collector.api('/api/forget', { threadId: 'secret' })).toEqual({ turns: 500 });
+});
+
+test('forget says so when it cannot be thorough', async () => {
+  const collector = await startCollector();
+  await collector.send(fakeTap().batch(secretEvents(Date.now() - 60_000)));
+  expect((await collector.cli('forget', 'child')).stderr).toContain('sub-agent of thread secret');
+
+  const reader = new DatabaseSync(stateFolderAt(collector.home).storeFile, { readOnly: true });
+  reader.exec('BEGIN; SELECT count(*) FROM turns');
+  const { stderr } = await collector.cli('forget', 'secret');
+  expect(stderr).toContain('another program is reading');
+  reader.close();
+  const retry = /`turnscope (.*)`/.exec(stderr)[1];
+  expect(await collector.cli(...retry.split(' '))).toMatchObject({ code: 0 });
   expect(tracesIn(collector.home)).toEqual([]);
 });
