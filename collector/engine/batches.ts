@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Batch, batchSchema } from '../../shared/events.ts';
+import { FIRST_FAULT_ONLY } from '../../shared/first-fault.ts';
 import { UserError } from '../../shared/user-error.ts';
 
 const compiledSchema = z.compile(batchSchema);
@@ -18,7 +19,7 @@ export function parseBatch(json: string): Batch {
   if (typeof parsed?.version === 'number' && parsed.version > 1) {
     throw new NotNow(`The batch has version ${parsed.version}, from a newer tap. Upgrade this collector.`);
   }
-  const { data, error } = compiledSchema.safeParse(parsed);
+  const { data, error } = compiledSchema.safeParse(parsed, FIRST_FAULT_ONLY);
   if (error) throw new UserError(`The batch is invalid at ${error.issues[0]?.path.join('.') || 'its top'}.`);
   return data;
 }

@@ -86,8 +86,9 @@ function releaseAllBefore(world: World, beforeMs: number): void {
   releaseTurns(world, hasEnded);
   for (const thread of world.threads.values()) {
     const isBusy = thread.runningTurnId || thread.pendingStart || thread.runningChildThreadIds.length > 0;
-    if (isBusy || thread.activeAtMs >= beforeMs) continue;
-    thread.isLive = false;
+    if (!isBusy && thread.activeAtMs < beforeMs) thread.isLive = false;
+    // It is an earlier turn's, and nothing says which.
+    thread.view.prompt = null;
     saveThread(world, thread);
   }
   for (const session of world.sessions.values()) {

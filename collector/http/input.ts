@@ -2,6 +2,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
+import { FIRST_FAULT_ONLY } from '../../shared/first-fault.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { UserError } from '../../shared/user-error.ts';
 import { readJsonText } from './body.ts';
@@ -9,7 +10,7 @@ import { readJsonText } from './body.ts';
 export type Env = { Bindings: HttpBindings };
 
 function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(input);
+  const { data, error } = schema.safeParse(input, FIRST_FAULT_ONLY);
   if (!error) return data;
   throw new UserError(error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
 }

@@ -16,15 +16,20 @@ export function readCodexWarnings(
 ): CodexLogRow[] {
   const database = new DatabaseSync(codexLogFile(codexHome), { readOnly: true });
   try {
+    // Not a prepared statement, which would keep the file open after `close` until the garbage collector came by.
+    const rows: CodexLogRow[] = [];
+    database.function('keep', (id: number, atMs: number, message: string) => rows.push({ id, atMs, message }));
     // process_uuid is "pid:PID:UUID". The time rules out an earlier process that had the same pid.
-    return database
-      .prepare(
-        `SELECT id, ts * 1000 + ts_nanos / 1000000 AS atMs, coalesce(feedback_log_body, '') AS message FROM logs
-         WHERE ts >= ? AND +id > ? AND level = 'WARN' AND target GLOB 'codex_app_server*'
-           AND CAST(substr(process_uuid, 5) AS INTEGER) IN (SELECT value FROM json_each(?))
-         ORDER BY +id LIMIT ${ROWS_PER_READ}`,
-      )
-      .all(Math.floor(sinceMs / 1000), afterRowId, JSON.stringify(pids));
+    database.exec(
+      `SELECT keep(id, ts * 1000 + ts_nanos / 1000000, coalesce(feedback_log_body, '')) FROM (
+         SELECT id, ts, ts_nanos, feedback_log_body FROM logs
+         WHERE ts >= ${Math.floor(sinceMs / 1000)} AND +id > ${Number(afterRowId)}
+           AND level = 'WARN' AND target GLOB 'codex_app_server*'
+           AND CAST(substr(process_uuid, 5) AS INTEGER) IN (${pids.map(Number)})
+         ORDER BY +id LIMIT ${ROWS_PER_READ}
+       )`,
+    );
+    return rows;
   } finally {
     database.close();
   }

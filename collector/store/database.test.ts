@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { throwawayFolder } from '../../test/support/folders.ts';
-import { openDatabase } from './database.ts';
+import { closeDatabase, openDatabase } from './database.ts';
 
 const FIRST = "CREATE TABLE notes (text); INSERT INTO notes VALUES ('first')";
 const SECOND = "INSERT INTO notes VALUES ('second')";
@@ -10,7 +10,7 @@ const SECOND = "INSERT INTO notes VALUES ('second')";
 function notesAfter(file, migrations) {
   const database = openDatabase(file, migrations);
   const notes = database.prepare('SELECT text FROM notes').all();
-  database.close();
+  closeDatabase(database);
   return notes.map(({ text }) => text);
 }
 

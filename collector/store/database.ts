@@ -11,11 +11,25 @@ const LOCK_WAIT_MS = 1000;
 const CHECKED_AT_START_BYTES = 100e6;
 const SQLITE_ERROR = 1;
 const SQLITE_BUSY = 5;
+const SQLITE_IOERR = 10;
 const SQLITE_CORRUPT = 11;
+const SQLITE_FULL = 13;
 const SQLITE_CONSTRAINT = 19;
 const SQLITE_NOTADB = 26;
 
-const primaryCode = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+/** The driver's `all()` throws with SQLite's fixed wording, but without its code. */
+const CODES_BY_MESSAGE = new Map([
+  ['database is locked', SQLITE_BUSY],
+  ['disk I/O error', SQLITE_IOERR],
+  ['database disk image is malformed', SQLITE_CORRUPT],
+  ['database or disk is full', SQLITE_FULL],
+  ['file is not a database', SQLITE_NOTADB],
+]);
+
+function primaryCode(error: unknown): number {
+  const { errcode, message } = error as Error & { errcode?: number };
+  return (errcode ?? CODES_BY_MESSAGE.get(message) ?? 0) & 0xff;
+}
 
 /** Trouble with the file or its disk, as against a mistake in a statement of ours. */
 export const isStoreError = (error: unknown): boolean =>
@@ -118,6 +132,19 @@ function prepareFile(database: Database, file: string, migrations: readonly stri
   });
   // From here on a wait for a lock would stall every session's ingest.
   database.exec('PRAGMA busy_timeout = 0');
+}
+
+/**
+ * Leaves the store whole in its one file, so that it can be copied. Closing alone does not, for as long as
+ * prepared statements are about.
+ */
+export function closeDatabase(database: Database): void {
+  try {
+    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  } catch {
+    // With no room on disk, the write-ahead log keeps the changes until the next start.
+  }
+  database.close();
 }
 
 /** An operating-system lock, which a crash cannot leave behind. Null when another process holds it. */

@@ -1,5 +1,6 @@
 // Reads Codex's own OTLP/JSON export. Only the collector loads this file.
 import * as z from 'zod';
+import { FIRST_FAULT_ONLY } from '../../shared/first-fault.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { NativeSpan } from '../../shared/native-spans.ts';
 import { UserError } from '../../shared/user-error.ts';
@@ -25,8 +26,9 @@ const spanId = z
   .string()
   .toLowerCase()
   .regex(/^[0-9a-f]{16}$/);
+const scalar = z.union([z.string(), z.number()]).optional().catch(undefined);
 const attributes = listOf(
-  z.object({ key: z.string(), value: z.record(z.string(), z.unknown()).default({}) }),
+  z.object({ key: z.string(), value: z.object({ stringValue: scalar, intValue: scalar }).default({}) }),
 ).transform((list) => new Map(list.map(({ key, value }) => [key, value.stringValue ?? value.intValue])));
 const otlpSpan = z.object({
   spanId,
@@ -68,14 +70,14 @@ function reduce(name: string, role: NativeSpan['role'], span: OtlpSpan): NativeS
 
 /** A span that is not as we know it is passed over: Codex's spans are no stable interface. */
 export function readNativeSpans(request: unknown): NativeSpan[] {
-  const { data, error } = otlpRequest.safeParse(request);
+  const { data, error } = otlpRequest.safeParse(request, FIRST_FAULT_ONLY);
   if (error)
     throw new UserError(`The body is not an OTLP trace request, at ${error.issues[0]?.path.join('.') || 'its top'}.`);
   return data.resourceSpans
     .flatMap(({ scopeSpans }) => scopeSpans.flatMap(({ spans }) => spans))
     .flatMap((raw) => {
       const role = ROLES.get(raw.name);
-      const span = role && otlpSpan.safeParse(raw).data;
+      const span = role && otlpSpan.safeParse(raw, FIRST_FAULT_ONLY).data;
       return (span && reduce(raw.name, role, span)) ?? [];
     });
 }

@@ -16,11 +16,20 @@ const RUNS = { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 150), endOnFail
 const oddNumber = fc.constantFrom(0, 1, -1, 0.5, 2 ** 31, 7_258_118_400_000, Number.MAX_SAFE_INTEGER, 1e308);
 const oddText = fc.constantFrom('', '__proto__', 'constructor', '\0', '\ud800', '"0"', '9'.repeat(256), '0'.repeat(16));
 const anything = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constant({ toString: 0, valueOf: 0 }));
-const change = fc.record({ at: fc.noBias(fc.nat()), number: oddNumber, text: oddText, other: fc.option(anything, { freq: 2, nil: undefined }), isAlike: fc.nat(4) });
+const change = fc.record({
+  at: fc.noBias(fc.nat()),
+  number: oddNumber,
+  text: oddText,
+  other: fc.option(anything, { freq: 2, nil: undefined }),
+  isAlike: fc.nat(4),
+});
 const changes = fc.array(change, { minLength: 1, maxLength: 4 });
 
 const placesIn = (holder) =>
-  Object.entries(holder).flatMap(([key, value]) => [[holder, key], ...(value instanceof Object ? placesIn(value) : [])]);
+  Object.entries(holder).flatMap(([key, value]) => [
+    [holder, key],
+    ...(value instanceof Object ? placesIn(value) : []),
+  ]);
 
 function changed(original, edits) {
   const copy = structuredClone(original);
@@ -62,11 +71,20 @@ test('neither ingest route can be made to fail, hang or store a negative time', 
     fc.asyncProperty(changes, (edits) => {
       // A span that is known already would be passed over.
       const prefix = statuses.length.toString(16).padStart(4, '0');
-      const some = spans.map((span) => ({ ...span, spanId: prefix + span.spanId.slice(4), parentSpanId: prefix + span.parentSpanId.slice(4) }));
+      const some = spans.map((span) => ({
+        ...span,
+        spanId: prefix + span.spanId.slice(4),
+        parentSpanId: prefix + span.parentSpanId.slice(4),
+      }));
       return post('/v1/traces', changed({ resourceSpans: [{ scopeSpans: [{ spans: some }] }] }, edits));
     }),
     { ...RUNS, numRuns: RUNS.numRuns / 5 },
   );
+  const request = spans.find(({ events }) => JSON.stringify(events).includes('duration_ms'));
+  const unconvertible = JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [request] }] }] }, (_, value) =>
+    value?.key === 'duration_ms' ? { ...value, value: { stringValue: { toString: 0, valueOf: 0 } } } : value,
+  );
+  await post('/v1/traces', unconvertible);
   for (const bytes of fc.sample(fc.uint8Array(), { ...RUNS, numRuns: 30 }))
     for (const path of ['/v1/events', '/v1/traces']) await post(path, bytes);
 
@@ -78,7 +96,9 @@ test('neither ingest route can be made to fail, hang or store a negative time', 
     expect(Object.values(time).reduce((sum, part) => sum + part)).toBe(durationMs);
   }
   await collector.api(`/api/charts?fromMs=0&toMs=${Date.now()}&groupBy=model`);
-  expect((await rawRequest(collector.url, '/metrics', { method: 'GET', headers: bearer(collector.sendToken) })).status).toBe(200);
+  expect(
+    (await rawRequest(collector.url, '/metrics', { method: 'GET', headers: bearer(collector.sendToken) })).status,
+  ).toBe(200);
   expect((await collector.board()).health.storeError).toBeNull();
   expect(collector.process.output.stderr).toBe('');
 });

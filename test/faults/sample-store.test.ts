@@ -34,7 +34,8 @@ const tapOf = (session) => fakeTap({ id: session, label: session, startedAtMs: S
 const batchOf = (tap, events) => tap.batch(events, events.at(-1).atMs);
 const truthOf = (session) => manifest[`${RECORDINGS[session]}.jsonl`];
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const nativeRequest = () => JSON.parse(readFileSync(join(FIXTURES, 'recordings', `${RECORDINGS.measured}.otlp.json`), 'utf8'));
+const nativeRequest = () =>
+  JSON.parse(readFileSync(join(FIXTURES, 'recordings', `${RECORDINGS.measured}.otlp.json`), 'utf8'));
 
 /** The waiting session's two batches: up to its approval request, and from there on. */
 function waitingBatches() {
@@ -50,48 +51,52 @@ const deliver = (collector, batch) => collector.api('/v1/events?behind=true', ba
 test.runIf(process.env.WRITE_SAMPLE_STORE)('writes the sample of the current format', async () => {
   const collector = await startCollector({ env: { ...KEEP_FOR_EVER, ...(await exportThatIsDown()) } });
   await deliver(collector, waitingBatches()[0]);
-  for (const session of ['delegating', 'overloaded', 'measured']) await deliver(collector, batchOf(tapOf(session), eventsIn(session)));
+  for (const session of ['delegating', 'overloaded', 'measured'])
+    await deliver(collector, batchOf(tapOf(session), eventsIn(session)));
   await collector.api('/v1/traces', nativeRequest(), collector.sendToken);
   await collector.kill('SIGTERM');
   writeFileSync(sampleFile(MIGRATIONS.length), gzipSync(readFileSync(stateFolderAt(collector.home).storeFile)));
 });
 
-test.each(MIGRATIONS.map((_, index) => index + 1))('a store of format %i opens, and its work goes on', async (format) => {
-  const folder = stateFolderAt(throwawayHome());
-  mkdirSync(folder.root);
-  writeFileSync(folder.storeFile, gunzipSync(readFileSync(sampleFile(format))));
-  const backend = await startOtlpBackend();
-  onTestFinished(backend.close);
-  const collector = await startCollector({
-    home: folder.root,
-    env: { ...KEEP_FOR_EVER, OTEL_EXPORTER_OTLP_ENDPOINT: backend.url, OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' },
-  });
-  const turnsOf = (session) => collector.turns(`label=${session}&order=asc`);
+test.each(MIGRATIONS.map((_, index) => index + 1))(
+  'a store of format %i opens, and its work goes on',
+  async (format) => {
+    const folder = stateFolderAt(throwawayHome());
+    mkdirSync(folder.root);
+    writeFileSync(folder.storeFile, gunzipSync(readFileSync(sampleFile(format))));
+    const backend = await startOtlpBackend();
+    onTestFinished(backend.close);
+    const collector = await startCollector({
+      home: folder.root,
+      env: { ...KEEP_FOR_EVER, OTEL_EXPORTER_OTLP_ENDPOINT: backend.url, OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' },
+    });
+    const turnsOf = (session) => collector.turns(`label=${session}&order=asc`);
 
-  const [parent, child] = await turnsOf('delegating');
-  const { turns, modelCalls, holds } = truthOf('delegating');
-  expect([parent.status, child.status]).toEqual(turns);
-  expect(child.parentTurnId).toBe(parent.id);
-  expect(parent.tokens.input + child.tokens.input).toBe(sum(modelCalls.map(({ usage }) => usage.input)));
-  expect(Math.abs(child.time.waitingMs - holds[0].holdMs)).toBeLessThan(100);
-  expect(await collector.turns('search=sub-agent+look')).toMatchObject([{ id: parent.id }]);
+    const [parent, child] = await turnsOf('delegating');
+    const { turns, modelCalls, holds } = truthOf('delegating');
+    expect([parent.status, child.status]).toEqual(turns);
+    expect(child.parentTurnId).toBe(parent.id);
+    expect(parent.tokens.input + child.tokens.input).toBe(sum(modelCalls.map(({ usage }) => usage.input)));
+    expect(Math.abs(child.time.waitingMs - holds[0].holdMs)).toBeLessThan(100);
+    expect(await collector.turns('search=sub-agent+look')).toMatchObject([{ id: parent.id }]);
 
-  const [measured] = await turnsOf('measured');
-  expect(measured.modelTime).toBe('measured');
-  expect(spansOf((await collector.turnDetail(measured.id)).tracks[0]).map(({ name }) => name)).toContain('HTTP 500');
-  expect(await collector.api('/api/signals')).toContainEqual(
-    expect.objectContaining({ sessionId: 'overloaded', kind: 'queue-full', evidence: 'reported' }),
-  );
+    const [measured] = await turnsOf('measured');
+    expect(measured.modelTime).toBe('measured');
+    expect(spansOf((await collector.turnDetail(measured.id)).tracks[0]).map(({ name }) => name)).toContain('HTTP 500');
+    expect(await collector.api('/api/signals')).toContainEqual(
+      expect.objectContaining({ sessionId: 'overloaded', kind: 'queue-full', evidence: 'reported' }),
+    );
 
-  expect(await turnsOf('waiting')).toMatchObject([{ status: 'running', diagnosis: { code: 'awaiting-approval' } }]);
-  for (const batch of waitingBatches()) await deliver(collector, batch);
-  const [answered] = await turnsOf('waiting');
-  expect([answered.status]).toEqual(truthOf('waiting').turns);
-  expect(Math.abs(answered.time.waitingMs - truthOf('waiting').holds[0].holdMs)).toBeLessThan(100);
+    expect(await turnsOf('waiting')).toMatchObject([{ status: 'running', diagnosis: { code: 'awaiting-approval' } }]);
+    for (const batch of waitingBatches()) await deliver(collector, batch);
+    const [answered] = await turnsOf('waiting');
+    expect([answered.status]).toEqual(truthOf('waiting').turns);
+    expect(Math.abs(answered.time.waitingMs - truthOf('waiting').holds[0].holdMs)).toBeLessThan(100);
 
-  const { counts } = await collector.api(`/api/charts?fromMs=${START_MS - DAY_MS}&toMs=${START_MS + DAY_MS}`);
-  expect(sum(counts.turns[0].values)).toBe(4);
-  await until(async () => (await collector.api('/api/health')).export.backlogSpans === 0);
-  const exportedIds = backend.spans.filter(({ name }) => name.startsWith('invoke_agent')).map(({ spanId }) => spanId);
-  expect(exportedIds.sort()).toEqual([parent, child, measured, answered].map(({ spanId }) => spanId).sort());
-});
+    const { counts } = await collector.api(`/api/charts?fromMs=${START_MS - DAY_MS}&toMs=${START_MS + DAY_MS}`);
+    expect(sum(counts.turns[0].values)).toBe(4);
+    await until(async () => (await collector.api('/api/health')).export.backlogSpans === 0);
+    const exportedIds = backend.spans.filter(({ name }) => name.startsWith('invoke_agent')).map(({ spanId }) => spanId);
+    expect(exportedIds.sort()).toEqual([parent, child, measured, answered].map(({ spanId }) => spanId).sort());
+  },
+);

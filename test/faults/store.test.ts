@@ -12,7 +12,7 @@ import {
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { stateFolderAt } from '../../collector/home/state-folder.ts';
-import { openDatabase } from '../../collector/store/database.ts';
+import { closeDatabase, openDatabase } from '../../collector/store/database.ts';
 import { destinationFolder, sessionFolder, spoolBatch, spoolSize } from '../../collector/tap/spool.ts';
 import { fakeTap } from '../support/batches.ts';
 import { runTurnscope, startCollector, throwawayHome } from '../support/collector.ts';
@@ -26,14 +26,14 @@ const PAGE_BYTES = 4096;
 function emptyStore() {
   const folder = stateFolderAt(throwawayHome());
   mkdirSync(folder.root);
-  openDatabase(folder.storeFile).close();
+  closeDatabase(openDatabase(folder.storeFile));
   return folder;
 }
 
 function withSql(file, sql) {
   const database = new DatabaseSync(file);
   database.exec(sql);
-  database.close();
+  closeDatabase(database);
 }
 
 function scribble(file, fromByte, bytes) {

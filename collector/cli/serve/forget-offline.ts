@@ -4,7 +4,7 @@ import { forget } from '../../engine/forget.ts';
 import { openForgotten } from '../../engine/forgotten.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 import { DEFAULT_DELAYS } from '../../lifecycle/delays.ts';
-import { type Database, explainStoreError, openDatabase } from '../../store/database.ts';
+import { closeDatabase, type Database, explainStoreError, openDatabase } from '../../store/database.ts';
 import { claimFolder } from './claim-folder.ts';
 
 /** Works on the state folder itself. A collector started for the purpose would first export what is to be forgotten. */
@@ -19,7 +19,7 @@ export async function forgetOffline(folder: StateFolder, request: ForgetRequest)
   } catch (error) {
     throw explainStoreError(error, folder.storeFile);
   } finally {
-    database?.close();
+    if (database) closeDatabase(database);
     release();
   }
 }

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { readCollectorOptions } from './options.ts';
 
 const read = (values, source = 'settings.env') =>
-  readCollectorOptions(new Map(Object.entries(values).map(([name, value]) => [`TURNSCOPE_${name}`, { value, source }])));
+  readCollectorOptions(
+    new Map(Object.entries(values).map(([name, value]) => [`TURNSCOPE_${name}`, { value, source }])),
+  );
 
 test('the defaults are loopback, 30 days, 2 GB and no alerts', () => {
   expect(read({})).toMatchObject({
@@ -19,7 +21,10 @@ test.each([
   [{ RETAIN_SIZE: '500M' }, { retention: { maxBytes: 5e8 } }],
   [{ RETAIN_SIZE: '2GiB' }, { retention: { maxBytes: 2 ** 31 } }],
   [{ RETAIN_FOR: '12H' }, { retention: { maxAgeMs: 43_200_000 } }],
-  [{ HOST: '[::1]', PORT: '0' }, { host: '::1', port: 0 }],
+  [
+    { HOST: '[::1]', PORT: '0' },
+    { host: '::1', port: 0 },
+  ],
   [{ ALLOWED_HOSTS: 'Box.example:7420, https://b.example/ c' }, { allowedHosts: ['box.example', 'b.example', 'c'] }],
   [{ PUBLIC_URL: 'https://a.example//' }, { publicUrl: 'https://a.example' }],
   [{ TRACE_URL: 'http://a.example/{TraceID}' }, { traceUrlTemplate: 'http://a.example/{traceId}' }],
@@ -48,6 +53,7 @@ test('a flag is named as it was typed', () => {
 });
 
 test('a secret is not repeated in an error, and the two tokens must differ', () => {
-  for (const name of ['READ_TOKEN', 'NOTIFY_URL']) expect(() => read({ [name]: 'hunter2' })).toThrow(/^(?!.*hunter2)TURNSCOPE/);
+  for (const name of ['READ_TOKEN', 'NOTIFY_URL'])
+    expect(() => read({ [name]: 'hunter2' })).toThrow(/^(?!.*hunter2)TURNSCOPE/);
   expect(() => read({ READ_TOKEN: 'a'.repeat(16), SEND_TOKEN: 'a'.repeat(16) })).toThrow('must differ');
 });

@@ -16,7 +16,7 @@ import { writePrivateFile } from '../../home/private-file.ts';
 import type { Settings } from '../../home/settings.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 import { createApp } from '../../http/app.ts';
-import { explainStoreError, openDatabase } from '../../store/database.ts';
+import { closeDatabase, explainStoreError, openDatabase } from '../../store/database.ts';
 import { localityOf } from '../../tap/locality.ts';
 import { readNativeSpans } from '../../tap/native-spans.ts';
 import { readUntracedLaunches } from '../../tap/untraced-launches.ts';
@@ -49,7 +49,7 @@ async function assemble(
   const closeServer = (): void => server.close().closeAllConnections();
   closers.push(closeServer);
   const database = openDatabase(folder.storeFile);
-  closers.push(() => database.close());
+  closers.push(() => closeDatabase(database));
 
   const identity = loadIdentity(folder);
   const { readToken = identity.readToken, sendToken = identity.sendToken, publicUrl } = options;
