@@ -1,6 +1,7 @@
 // Every command's flags and help. Each action imports its code as it runs, so that no command pays for another.
 import type { Command } from 'commander';
 import { TURN_SORTS } from '../../shared/api.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { TURN_STATUSES } from '../../shared/model.ts';
 
 const JSON_HELP = 'print JSON, for scripts';
@@ -117,7 +118,7 @@ export function addCommands(program: Command): void {
     .action(async (flags) => (await import('./turns.ts')).turns(flags));
 
   command('signals', 'list signs of overload or lost messages, latest first', 'signals', 'signals --json')
-    .option('--limit <count>', 'the most to list', '200')
+    .option('--limit <count>', 'the most to list', `${LIMITS.pageRows}`)
     .option('--json', JSON_HELP)
     .action(async (flags) => (await import('./signals.ts')).signals(flags));
 

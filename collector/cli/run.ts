@@ -48,13 +48,14 @@ export async function run(command: string[]): Promise<never> {
 
 /** All that a tap needs goes into the launcher, since many clients start Codex with little more than PATH. */
 function tapEnvironment(folder: StateFolder, settings: Settings, launchLog: string): LauncherEnvironment {
-  const given = TAP_SETTINGS.map((name) => [name, settings.get(name)?.value ?? process.env[name]]);
-  const codex = findRealCodex(settings);
+  // The tap reads settings.env by itself. Carried here, its values would reach Codex's environment.
+  const isInFile = (name: string): boolean => settings.get(name)?.source === 'settings.env';
+  const values = [
+    ...TAP_SETTINGS.map((name) => [name, settings.get(name)?.value ?? process.env[name]]),
+    ['TURNSCOPE_CODEX', findRealCodex(settings)?.path ?? settings.get('TURNSCOPE_CODEX')?.value],
+  ];
   return {
-    defaults: Object.fromEntries([
-      ...given,
-      ['TURNSCOPE_CODEX', codex?.path ?? settings.get('TURNSCOPE_CODEX')?.value],
-    ]),
+    defaults: Object.fromEntries(values.filter(([name = '']) => !isInFile(name))),
     fixed: { TURNSCOPE_HOME: folder.root, TURNSCOPE_RUN_LOG: launchLog },
   };
 }

@@ -30,5 +30,6 @@ export async function signals(flags: { limit: string; json?: boolean }): Promise
     ],
     screen,
   );
+  if (found.length === limit) lines.push([dim(`These are the latest ${limit}; there may be more.`)]);
   print(blocks(lines, paragraph(found.length ? dim(LEGEND) : NONE, screen)));
 }

@@ -1,10 +1,10 @@
-import { readdirSync } from 'node:fs';
-import { delimiter, dirname } from 'node:path';
+import { chmodSync, readdirSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readCollectorFile } from '../../collector/home/collector-address.ts';
 import { stateFolderAt } from '../../collector/home/state-folder.ts';
 import { runTurnscope, startCollector, throwawayHome } from '../support/collector.ts';
-import { filesHolding } from '../support/folders.ts';
+import { filesHolding, writeFiles } from '../support/folders.ts';
 import { startLocalServer } from '../support/local-server.ts';
 import { startOtlpBackend } from '../support/otlp-backend.ts';
 import { codexPath, turnscopeCommand } from '../support/paths.ts';
@@ -117,4 +117,19 @@ test('the command keeps the terminal, and gets one interrupt for one Ctrl-C', as
   await run.printed(/terminal: true/);
   run.child.stdin.write('\x03');
   expect(await run.exited).toMatchObject({ code: 41 });
+});
+
+test("settings.env reaches the tap, and not Codex's environment", async () => {
+  const collector = await startCollector();
+  const codex = join(collector.home, 'env-printer');
+  writeFiles(collector.home, {
+    'env-printer': '#!/bin/sh\nenv\n',
+    'settings.env': `TURNSCOPE_LABEL=from-the-file\nTURNSCOPE_CODEX=${codex}\n`,
+  });
+  chmodSync(codex, 0o755);
+  const { stdout } = await collector.cli('run', '--', 'codex', 'app-server');
+  expect(stdout).toMatch(/^PATH=/m);
+  expect(stdout).not.toMatch(/TURNSCOPE_(LABEL|CODEX)/);
+  const [{ sessionId }] = await collector.api('/api/signals');
+  expect((await collector.api(`/api/sessions/${sessionId}`)).session.label).toBe('from-the-file');
 });
