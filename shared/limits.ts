@@ -23,6 +23,9 @@ export const LIMITS = {
   turnsPerTree: 5000,
   /** In each direction. */
   openRequestsPerSession: 10_000,
+  liveTurnsPerSession: 1000,
+  /** Held in memory: in use, or idle for less than an hour. */
+  liveThreads: 100_000,
   openSessions: 5000,
   liveViewers: 100,
   pageRows: 1000,

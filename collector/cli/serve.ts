@@ -2,8 +2,9 @@ import { readSettings } from '../home/settings.ts';
 import { findStateFolder } from '../home/state-folder.ts';
 import { FLAG_SETTINGS } from './serve/options.ts';
 import { startCollector } from './serve/start-collector.ts';
+import { HOW_TO_ATTACH } from './views/words.ts';
 
-export type ServeFlags = Partial<Record<keyof typeof FLAG_SETTINGS, string>>;
+type ServeFlags = Partial<Record<keyof typeof FLAG_SETTINGS, string>>;
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const folder = findStateFolder();
@@ -17,7 +18,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, collector.stop);
   console.log(`turnscope is listening on ${collector.url}, with its state in ${folder.root}`);
   console.log(`Dashboard: ${collector.signInUrl}`);
-  console.log('Attach a client: turnscope wrap -- codex app-server');
+  if (collector.tracesEndpoint) console.log(`Exporting traces to ${collector.tracesEndpoint}`);
+  console.log(HOW_TO_ATTACH);
   await collector.stopped;
   // The SDK's exporter has a retry timer that cannot be cancelled.
   process.exit();

@@ -20,7 +20,7 @@ import { isTapGone } from './gone-taps.ts';
 export class ThreadInUse extends UserError {}
 export class NoSuchThread extends UserError {}
 
-export type Holders = { engine: Engine; folder: StateFolder; forgotten: Forgotten };
+type Holders = { engine: Engine; folder: StateFolder; forgotten: Forgotten };
 
 /** A lost turn stays in memory for a while, from where a commit would write it back. */
 function releaseTurns(world: World, isForgotten: (turn: TurnState) => boolean): void {

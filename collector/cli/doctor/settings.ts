@@ -5,7 +5,7 @@ import { shellOnlyWarning } from '../attach/shell-settings.ts';
 import { readCollectorOptions } from '../serve/options.ts';
 import { type Finding, fix, note, ok } from './finding.ts';
 
-export type SettingRow = { name: string; value: string; source: string };
+type SettingRow = { name: string; value: string; source: string };
 
 const NONE = '(none)';
 const OURS_ALONE = ['TURNSCOPE_RUN_LOG', 'TURNSCOPE_SAMPLE'];
@@ -32,7 +32,7 @@ function defaultSettings(): Record<string, string> {
     TURNSCOPE_RETAIN_FOR: `${retention.maxAgeMs / 86_400_000}d`,
     TURNSCOPE_RETAIN_SIZE: `${retention.maxBytes / 1e9}GB`,
     TURNSCOPE_NOTIFY_URL: NONE,
-    TURNSCOPE_NOTIFY_AFTER: '1m',
+    TURNSCOPE_NOTIFY_AFTER: '(1m, or TURNSCOPE_STALL_AFTER if that is shorter)',
     TURNSCOPE_NOTIFY_CONTENT: 'false',
     TURNSCOPE_TRACE_URL: NONE,
     TURNSCOPE_EXPORT_CONTENT: 'false',

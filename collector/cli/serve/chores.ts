@@ -14,9 +14,9 @@ const RETENTION_MS = 10_000;
 /** Between two steps of retention, so that ingest gets most of the time. */
 const RETENTION_PAUSE_MS = 10;
 
-export type ChoreOptions = LocalTaps & { board: BoardSource; retention: Retention; forgotten: Forgotten };
+type ChoreOptions = LocalTaps & { board: BoardSource; retention: Retention; forgotten: Forgotten };
 
-export type Chores = { catchUp: () => Promise<void>; stop: () => Promise<void> };
+type Chores = { catchUp: () => Promise<void>; stop: () => Promise<void> };
 
 export function startChores(options: ChoreOptions): Chores {
   const { engine, board, retention, forgotten, log } = options;

@@ -6,7 +6,7 @@ import type { Settings } from '../../home/settings.ts';
 import { DEFAULT_DELAYS, type Delays, everyDelay } from '../../lifecycle/delays.ts';
 import type { Retention } from '../../store/retention.ts';
 
-export type CollectorOptions = {
+type CollectorOptions = {
   host: string;
   port: number;
   delays: Delays;

@@ -27,8 +27,9 @@ import { loadIdentity } from './identity.ts';
 import { listen } from './listen.ts';
 import { readCollectorOptions } from './options.ts';
 
-export type CollectorSetup = { folder: StateFolder; settings: Settings; isDemo?: boolean };
-export type Collector = { url: string; signInUrl: string; stop: () => Promise<void>; stopped: Promise<void> };
+type CollectorSetup = { folder: StateFolder; settings: Settings; isDemo?: boolean };
+type Reach = { url: string; signInUrl: string; tracesEndpoint: string | null };
+type Collector = Reach & { stop: () => Promise<void>; stopped: Promise<void> };
 
 /** Each part adds how to close it; they close in reverse. */
 type Closers = (() => unknown)[];
@@ -41,7 +42,7 @@ async function assemble(
   { folder, settings, isDemo = false }: CollectorSetup,
   closers: Closers,
   stop: () => void,
-): Promise<PublishedAddress> {
+): Promise<Reach> {
   const options = readCollectorOptions(settings);
   closers.push(claimFolder(folder));
   // Before the store is opened, so that a port in use leaves it untouched.
@@ -129,7 +130,7 @@ async function assemble(
   const address: PublishedAddress = { url, pid: process.pid, readToken, sendToken, publicUrl };
   writePrivateFile(folder.collectorFile, JSON.stringify(address));
   closers.push(() => rmSync(folder.collectorFile, { force: true }));
-  return address;
+  return { url, signInUrl: signInLink(publicUrl ?? url, readToken), tracesEndpoint: telemetry.health().endpoint };
 }
 
 export async function startCollector(setup: CollectorSetup): Promise<Collector> {
@@ -146,8 +147,7 @@ export async function startCollector(setup: CollectorSetup): Promise<Collector> 
   };
 
   try {
-    const { url, publicUrl, readToken } = await assemble(setup, closers, stop);
-    return { url, signInUrl: signInLink(publicUrl ?? url, readToken), stop, stopped };
+    return { ...(await assemble(setup, closers, stop)), stop, stopped };
   } catch (error) {
     await stop();
     throw error;
