@@ -94,7 +94,9 @@ export function whatIsItDoing(world: World, turn: TurnState): Doing {
     return { part: 'tool', label: ITEM_LABELS[tool.role] ?? `Calling ${tool.span.name}`, preview: tool.span.preview };
   }
 
-  const output = turn.items.findLast(({ role }) => STREAMED_ROLES.has(role) || role === 'compaction');
+  const output = turn.items.findLast(
+    ({ role, isBackground }) => !isBackground && (STREAMED_ROLES.has(role) || role === 'compaction'),
+  );
   if (output) return { part: 'model', label: ITEM_LABELS[output.role] ?? output.role };
   if (foregroundItem(turn, 'hook')) return { part: 'other', label: 'Running a hook' };
   if (turn.finalAnswerAtMs !== undefined) return { part: 'other', label: 'Finishing' };

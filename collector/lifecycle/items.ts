@@ -1,38 +1,31 @@
 import type { EventOf, Item } from '../../shared/events.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { STREAMED_ROLES, TOOL_ROLES } from './activity.ts';
+import {
+  closeIfPoll,
+  cutCallShort,
+  leaveCallBehind,
+  noteModelOutput,
+  noteNewsOfBackground,
+  noteStreaming,
+  reportsUsage,
+  retractFinalAnswer,
+} from './calls.ts';
 import { nextSpanId } from './ids.ts';
-import { addMarker, addNote } from './markers.ts';
+import { addNote } from './markers.ts';
 import { closePhase } from './phases.ts';
 import { raiseGap } from './signals.ts';
-import { finishSpan } from './spans.ts';
+import { abandonItems, finishSpan } from './spans.ts';
 import type { OpenItem, SessionState, TurnState } from './state.ts';
 import { onDelegation } from './sub-agents.ts';
-import { abandonItems } from './turn-end.ts';
-import { backgroundTools } from './usage.ts';
 import { closeWaitsOn, explainBadAnswer } from './waits.ts';
-import { isRunning, runningTurnOn, saveTurn, type World } from './world.ts';
+import { isRunning, saveTurn, type World } from './world.ts';
 
 const APPLIED_PREVIEWS = 3;
 const ALWAYS_STARTED: ReadonlySet<Item['role']> = new Set(['input', 'message', 'command', 'edit', 'compaction']);
 
 const openItemNamed = (turn: TurnState, itemId: string): OpenItem | undefined =>
   turn.items.findLast(({ span }) => span.itemId === itemId);
-
-const isFromModel = (role: Item['role']): boolean => STREAMED_ROLES.has(role) || TOOL_ROLES.has(role);
-
-/** The model has produced something: its call is alive, and this gap is no poll. */
-export function noteModelOutput(turn: TurnState, atMs: number): void {
-  turn.progressAtMs = atMs;
-  if (turn.retries) turn.retries.silentSinceMs = undefined;
-  if (turn.gap) {
-    turn.gap.outputAtMs = atMs;
-    turn.gap.mayBePoll = false;
-  }
-  if (turn.view.timeToFirstOutputMs !== null) return;
-  turn.view.timeToFirstOutputMs = Math.max(0, atMs - turn.view.startedAtMs);
-  addMarker(turn, { kind: 'first-output', atMs, text: 'First output' });
-}
 
 function openItem(world: World, turn: TurnState, item: Item, atMs: number): OpenItem {
   if (turn.items.length >= LIMITS.openSpansPerTurn) {
@@ -41,12 +34,11 @@ function openItem(world: World, turn: TurnState, item: Item, atMs: number): Open
     addNote(turn, `It had over ${LIMITS.openSpansPerTurn} items open at once, so the oldest were closed unfinished.`);
     turn.isPartial = true;
   }
-  const isTool = TOOL_ROLES.has(item.role);
   const open: OpenItem = {
     span: {
       id: nextSpanId(turn),
-      kind: isTool ? 'tool' : 'item',
-      name: (isTool && item.toolName) || item.type,
+      kind: TOOL_ROLES.has(item.role) ? 'tool' : 'item',
+      name: item.toolName ?? item.type,
       startMs: atMs,
       itemId: item.id,
       itemType: item.type,
@@ -62,13 +54,35 @@ function openItem(world: World, turn: TurnState, item: Item, atMs: number): Open
   return open;
 }
 
-function onInput(world: World, turn: TurnState, item: Item, atMs: number): void {
-  turn.view.prompt ??= item.preview ?? null;
+/** The model is not called before the prompt is in. */
+function closeIfStartUp(world: World, turn: TurnState, atMs: number): void {
   const isStartingUp = !turn.hasInput && turn.view.timeToFirstOutputMs === null && !turn.unbilledCall;
   if (isStartingUp) closePhase(world, turn, atMs, 'other');
-  // A steer abandons the call in flight.
-  abandonItems(world, turn, atMs, ({ role }) => STREAMED_ROLES.has(role));
+}
+
+function onInput(world: World, session: SessionState, turn: TurnState, item: Item, atMs: number): void {
+  turn.view.prompt ??= item.preview ?? null;
+  closeIfStartUp(world, turn, atMs);
+  cutCallShort(world, session, turn, atMs);
   turn.hasInput = true;
+  turn.finalAnswerAtMs = undefined;
+}
+
+function onHook(world: World, turn: TurnState, atMs: number): void {
+  // A turn that no client asked for may never show a prompt.
+  if (turn.requestSpanId) closeIfStartUp(world, turn, atMs);
+  closeIfPoll(world, turn, atMs);
+}
+
+function onModelItem(world: World, session: SessionState, turn: TurnState, { role }: Item, atMs: number): void {
+  retractFinalAnswer(turn);
+  if (STREAMED_ROLES.has(role)) {
+    if (!reportsUsage(session, turn)) leaveCallBehind(world, session, turn, atMs);
+    noteStreaming(turn, atMs);
+  } else {
+    noteModelOutput(turn, atMs);
+  }
+  for (const open of turn.items) if (open.role === 'hook') open.isBackground = true;
 }
 
 export function onItemStarted(
@@ -82,25 +96,16 @@ export function onItemStarted(
   const repeated = openItemNamed(turn, item.id);
   if (repeated?.span.itemType === item.type) return;
 
-  if (item.role === 'input') onInput(world, turn, item, atMs);
-  if (isFromModel(item.role)) {
-    // What looked like the end of the turn was the model going on.
-    if (turn.finalAnswerAtMs !== undefined && turn.view.activity?.part === 'other')
-      closePhase(world, turn, atMs, 'model');
-    const hasOutput = turn.gap?.outputAtMs;
-    noteModelOutput(turn, atMs);
-    // A tool's start ends the gap; only what streams within it makes it a call of its own.
-    if (turn.gap && !STREAMED_ROLES.has(item.role)) turn.gap.outputAtMs = hasOutput;
-    for (const open of turn.items) if (open.role === 'hook') open.isBackground = true;
-  }
-  const hasNoUsage = turn.view.kind === 'review' || session.unseenEvents.includes('usage');
-  if (hasNoUsage && STREAMED_ROLES.has(item.role)) backgroundTools(turn, atMs);
-  if (item.role !== 'note' && item.role !== 'hook') turn.finalAnswerAtMs = undefined;
+  if (item.role === 'input') onInput(world, session, turn, item, atMs);
+  else if (item.role === 'hook') onHook(world, turn, atMs);
+  else if (STREAMED_ROLES.has(item.role) || TOOL_ROLES.has(item.role)) onModelItem(world, session, turn, item, atMs);
+  else if (item.role !== 'note') turn.finalAnswerAtMs = undefined;
   turn.progressAtMs = atMs;
   turn.lastItemId = item.id;
 
-  const { span } = openItem(world, turn, item, atMs);
-  if (item.role === 'delegation') onDelegation(world, session, turn, span, atMs);
+  const open = openItem(world, turn, item, atMs);
+  if (item.role === 'input') open.isBackground = session.unseenEvents.includes('item-completed');
+  if (item.role === 'delegation') onDelegation(world, session, turn, open.span, atMs);
 }
 
 function trackEffects(turn: TurnState, item: Item, atMs: number): void {
@@ -127,15 +132,6 @@ function checkDeltas(
   if (!open.span.deltas || missingChars <= 0) return;
   const detail = `A message's deltas fell ${missingChars} characters short of its final text.`;
   raiseGap(world, session, turn, { kind: 'missing-deltas', absentEvent: 'deltas', atMs: event.atMs, detail });
-}
-
-/** A gap that ends in news of a background command, and then in a usage update, was spent polling it. */
-export function suspectPoll(world: World, threadId: string, atMs: number): void {
-  const turn = runningTurnOn(world, threadId);
-  if (!turn?.gap) return;
-  turn.gap.mayBePoll = true;
-  turn.progressAtMs = Math.max(turn.progressAtMs, atMs);
-  saveTurn(world, turn);
 }
 
 export function onItemCompleted(
@@ -170,7 +166,7 @@ export function onItemCompleted(
   span.childThreadIds = item.childThreadIds ?? span.childThreadIds;
   finishSpan(world, turn, span, atMs);
   saveTurn(world, turn);
-  if (open.isBackground && item.role === 'command') suspectPoll(world, turn.view.threadId, atMs);
+  if (open.isBackground && item.role === 'command') noteNewsOfBackground(world, turn.view.threadId, atMs);
   if (!isRunning(turn)) return;
 
   turn.progressAtMs = atMs;
@@ -178,9 +174,11 @@ export function onItemCompleted(
   if (open.badAnswer && item.outcome) explainBadAnswer(turn, open.badAnswer, item.role, span, atMs);
   if (item.role === 'delegation') onDelegation(world, session, turn, span, atMs);
   if (STREAMED_ROLES.has(item.role)) {
-    noteModelOutput(turn, atMs);
-    turn.retries = undefined;
+    noteStreaming(turn, atMs);
+    if (!reportsUsage(session, turn)) turn.retries = undefined;
   }
+  // A stop hook that blocks sends the model back to work.
+  if (item.role === 'hook' && item.outcome === 'declined') turn.finalAnswerAtMs = undefined;
   if (item.role === 'message') checkDeltas(world, session, turn, open, event);
   if (item.isFinalAnswer) turn.finalAnswerAtMs = atMs;
 }
@@ -194,7 +192,7 @@ export function onDeltas(turn: TurnState, { itemId, count, length, firstAtMs, at
   span.deltas.length += length;
   span.deltas.lastAtMs = atMs;
   open.textLength += length;
-  if (STREAMED_ROLES.has(open.role)) noteModelOutput(turn, atMs);
+  if (STREAMED_ROLES.has(open.role)) noteStreaming(turn, atMs);
   // A chatty dev server must not hide a silent model.
   else if (!open.isBackground) turn.progressAtMs = atMs;
 }

@@ -1,15 +1,15 @@
 // A turn's time is a run of phases. Each is booked once, when it ends, so the parts always sum to the duration,
 // and what ends a phase can still say what it was.
 import type { Span, TimePart, Turn } from '../../shared/model.ts';
-import { whatIsItDoing } from './activity.ts';
+import { foregroundItem, whatIsItDoing } from './activity.ts';
 import { nextSpanId } from './ids.ts';
 import { finishSpan } from './spans.ts';
 import type { TurnState } from './state.ts';
-import { runningTurnOn, saveTurn, type World } from './world.ts';
+import { parentNowRunning, saveTurn, type World } from './world.ts';
 
 const TIMELINE_SEGMENTS = 48;
-/** A shorter gap with no output, between two tools or before the turn's end, is Codex's bookkeeping. */
-const BOOKKEEPING_MS = 25;
+/** A shorter gap with no output, between two steps or before the turn's end, is Codex's bookkeeping. */
+export const BOOKKEEPING_MS = 25;
 
 function extendTimeline(timeline: Turn['timeline'], part: TimePart, durationMs: number): void {
   const last = timeline.at(-1);
@@ -45,6 +45,10 @@ function chargeWaitToTools(turn: TurnState, fromMs: number, toMs: number): void 
   }
 }
 
+const isBetweenSteps = (turn: TurnState): boolean =>
+  Boolean(turn.unbilledCall || foregroundItem(turn, 'input') || foregroundItem(turn, 'hook')) ||
+  turn.idle?.isError === false;
+
 /** Books the time since the phase began to `bookedAs`, and goes on with the same activity from `atMs`. */
 export function closePhase(world: World, turn: TurnState, atMs: number, bookedAs?: TimePart): void {
   const { view, gap } = turn;
@@ -52,9 +56,8 @@ export function closePhase(world: World, turn: TurnState, atMs: number, bookedAs
   const { sinceMs } = view.activity;
   const durationMs = Math.max(0, atMs - sinceMs);
   const endMs = sinceMs + durationMs;
-  let part = bookedAs ?? view.activity.part;
-  const isBetweenSteps = turn.unbilledCall || turn.idle?.isError === false;
-  if (part === 'model' && isBetweenSteps && !gap?.outputAtMs && durationMs < BOOKKEEPING_MS) part = 'other';
+  const isBookkeeping = gap && !gap.streamedAtMs && durationMs < BOOKKEEPING_MS && isBetweenSteps(turn);
+  const part = bookedAs ?? (isBookkeeping ? 'other' : view.activity.part);
   view.activity.sinceMs = endMs;
   if (durationMs === 0) return;
 
@@ -65,12 +68,13 @@ export function closePhase(world: World, turn: TurnState, atMs: number, bookedAs
     world.changes.load.push({ part, fromMs: sinceMs, toMs: endMs });
     chargeWaitToTools(turn, sinceMs, endMs);
   }
+  if (!gap) return;
   if (part === 'model') {
     releaseUnbilledCall(world, turn);
-    turn.unbilledCall = modelSpan(turn, gap?.spanId ?? nextSpanId(turn), sinceMs);
+    turn.unbilledCall = modelSpan(turn, gap.spanId, sinceMs);
     turn.unbilledCall.endMs = endMs;
   }
-  turn.gap = view.activity.part === 'model' ? { spanId: nextSpanId(turn) } : undefined;
+  turn.gap = { spanId: nextSpanId(turn) };
 }
 
 /** Brings the activity in line with the turn's state, and that of each ancestor that may wait with it. */
@@ -82,20 +86,15 @@ export function settle(world: World, turn: TurnState, atMs: number): void {
   if (part === formerPart && label === activity.label && preview === activity.preview) return;
 
   // One model call goes from waiting to reasoning to writing, and stays one span.
-  if (part !== 'model' || formerPart !== 'model') closePhase(world, turn, atMs);
+  // An automatic approval review is model time too, but no call of the turn's.
+  const isInCall = part === 'model' && !foregroundItem(turn, 'approval-review');
+  if (!isInCall || !turn.gap) closePhase(world, turn, atMs);
   activity.part = part;
   activity.label = label;
   activity.preview = preview;
-  turn.gap = part === 'model' ? (turn.gap ?? { spanId: nextSpanId(turn) }) : undefined;
+  turn.gap = isInCall ? (turn.gap ?? { spanId: nextSpanId(turn) }) : undefined;
   saveTurn(world, turn);
-  if ((part === 'waiting') !== (formerPart === 'waiting')) settleParent(world, turn, atMs);
-}
-
-export function settleParent(world: World, turn: TurnState, atMs: number): void {
+  if ((part === 'waiting') === (formerPart === 'waiting')) return;
   const parent = parentNowRunning(world, turn);
   if (parent) settle(world, parent, atMs);
 }
-
-/** Not always the turn that started it: a later turn on the parent's thread can wait for it too. */
-export const parentNowRunning = (world: World, turn: TurnState): TurnState | undefined =>
-  runningTurnOn(world, world.threads.get(turn.view.threadId)?.view.parentThreadId);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import manifest from '../../test/fixtures/recordings/manifest.json' with { type: 'json' };
+import { near } from '../../test/support/near.ts';
 import { MINUTE, playback, played, recordedEvents } from '../../test/support/playback.ts';
 import { readRecording } from '../../test/support/recordings.ts';
 
@@ -109,10 +110,6 @@ test.each(['0.177.4/coding-turn', '0.177.4/subagent-approval', '0.141.0/compacti
   },
 );
 
-/** Codex adds a few tens of milliseconds to each scripted call. */
-const near = (expectedMs, withinMs = 350) =>
-  expect.toSatisfy((ms) => Math.abs(ms - expectedMs) <= withinMs, `about ${expectedMs}`);
-
 describe('where the time goes', () => {
   test.each(
     [
@@ -188,6 +185,15 @@ describe('hard cases', () => {
     'unsubscribe',
     'opt-out-interrupted',
     'slow-request',
+    'dev-server-ends',
+    'poll-then-hook',
+    'poll-in-next-turn',
+    'hooks',
+    'auto-review',
+    'model-switch',
+    'fork-then-compact',
+    'user-command',
+    'answer-then-more',
   ];
   test.each(cases)('%s is sound and raises no alarm', (name) => {
     const run = played(`hard-cases/${name}`);
@@ -230,6 +236,18 @@ describe('hard cases', () => {
     const turns = played('hard-cases/reused-child').turns();
     expect(turns.map(({ parentTurnId }) => parentTurnId)).toEqual([null, turns[0].id, null, turns[2].id]);
     expect(turns[3].traceId).toBe(turns[2].traceId);
+  });
+
+  test("a grandchild's approval holds up both of its ancestors, each on its own model", () => {
+    const run = played('hard-cases/grandchild');
+    const [root, child] = run.turns();
+    const waiting = { time: { waitingMs: near(1000, 20) }, traceId: root.traceId };
+    expect(run.turns()).toMatchObject([
+      { ...waiting, parentTurnId: null, model: 'gpt-5.5' },
+      { ...waiting, parentTurnId: root.id, model: 'gpt-5.6-luna' },
+      { ...waiting, parentTurnId: child.id, model: 'gpt-5.6-luna' },
+    ]);
+    expectSoundTraces(run);
   });
 
   test('idle ends a turn whose end cannot arrive', () => {

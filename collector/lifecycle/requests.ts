@@ -71,7 +71,9 @@ function onAccepted(
 ): void {
   const turn = runningTurnOn(world, request.threadId);
   if (request.intent === 'open-thread' && threadId !== undefined) {
-    follow(session, threadOf(world, session, threadId, atMs), atMs);
+    const thread = threadOf(world, session, threadId, atMs);
+    thread.hasUnseenUsage = request.threadId !== undefined && thread.runningTurnId === undefined;
+    follow(session, thread, atMs);
   } else if (request.intent === 'unsubscribe' && request.threadId !== undefined) {
     onUnsubscribed(world, session, request.threadId, atMs);
   } else if (request.intent === 'steer' && turn) {

@@ -6,7 +6,7 @@ import { settle } from './phases.ts';
 import { abandonRequests } from './requests.ts';
 import { raiseSignal } from './signals.ts';
 import type { SessionState } from './state.ts';
-import { runningTurnOn, runningTurnsOf, saveTurn, type World } from './world.ts';
+import { isRunning, liveTurnsOn, runningTurnOn, runningTurnsOf, saveTurn, turnsOf, type World } from './world.ts';
 
 const SAMPLED = 1;
 
@@ -82,8 +82,8 @@ export function onMcpStatus(world: World, session: SessionState, event: EventOf<
   const others = session.startingMcpServers.filter((known) => known.threadId !== threadId || known.server !== server);
   if (event.isStarting) others.push({ threadId, server, sinceMs: atMs });
   session.startingMcpServers = others.slice(-LIMITS.listItems);
-  for (const turn of runningTurnsOf(world, session)) {
-    if (threadId !== undefined && threadId !== turn.view.threadId) continue;
+  const turns = threadId === undefined ? turnsOf(world, session) : liveTurnsOn(world, threadId);
+  for (const turn of turns.filter(isRunning)) {
     turn.progressAtMs = Math.max(turn.progressAtMs, atMs);
     settle(world, turn, atMs);
   }
@@ -122,7 +122,7 @@ export function onOwnLoss(world: World, session: SessionState, loss: Omit<EventO
   session.startingMcpServers = [];
   for (const turn of turns) {
     turn.isPartial = true;
-    turn.hasLostEvents = true;
+    turn.mayEndUnseen = true;
     addNote(turn, 'turnscope lost some of its events, so its figures may be incomplete.');
     saveTurn(world, turn);
   }

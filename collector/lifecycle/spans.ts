@@ -3,7 +3,7 @@ import type { FinishedSpans, SpanContext } from '../../shared/finished.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Span, SpanLink } from '../../shared/model.ts';
 import { addNote } from './markers.ts';
-import type { RootSpan, SessionState, ThreadState, TurnState } from './state.ts';
+import type { OpenItem, RootSpan, SessionState, ThreadState, TurnState } from './state.ts';
 import type { World } from './world.ts';
 
 export function contextOf({ view }: SessionState, thread?: ThreadState): SpanContext {
@@ -30,7 +30,12 @@ export const linkTo = ({ trace, spanId }: RootSpan, relation: SpanLink['relation
 /** Adds to the turn's open group where it can, so that the outbox gets one row for many spans. */
 export function exportInTurn(world: World, turn: TurnState, span: Span): FinishedSpans {
   let group = world.changes.exports.at(-1);
-  if (group?.turnSpanId !== turn.view.spanId || group.trace !== turn.trace || group.ended) {
+  if (
+    group?.turnSpanId !== turn.view.spanId ||
+    group.trace !== turn.trace ||
+    group.context !== turn.context ||
+    group.ended
+  ) {
     group = { trace: turn.trace, context: turn.context, turnSpanId: turn.view.spanId, spans: [] };
     world.changes.exports.push(group);
   }
@@ -54,4 +59,9 @@ export function finishSpan(world: World, turn: TurnState, span: Span, endMs: num
 export function abandonSpan(world: World, turn: TurnState, span: Span, atMs: number): void {
   span.outcome = 'unfinished';
   finishSpan(world, turn, span, atMs);
+}
+
+export function abandonItems(world: World, turn: TurnState, atMs: number, isOver: (item: OpenItem) => boolean): void {
+  for (const { span } of turn.items.filter(isOver)) abandonSpan(world, turn, span, atMs);
+  turn.items = turn.items.filter((item) => !isOver(item));
 }

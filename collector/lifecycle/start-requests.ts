@@ -47,7 +47,8 @@ function onStartAccepted(
   const isSteer = request.intent === 'prompt' && !isOwn && isUnderWay;
   // A tap behind a tap passes the same request on, in the same trace.
   const isRepeat = known?.trace.traceId === request.trace.traceId && known.view.sessionId !== session.view.id;
-  if (isSteer && !isRepeat) markSteer(world, running, request);
+  // Another subscriber's tap can tell of a turn before this one tells of the request that started it.
+  if (isSteer && !isRepeat && request.atMs >= running.view.startedAtMs) markSteer(world, running, request);
   if (known) return known;
 
   thread.pendingStart = { sessionId: session.view.id, request, turnId };

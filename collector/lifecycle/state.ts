@@ -72,6 +72,8 @@ export type Delegation = { turnId: string; spanId: string; trace: Trace };
 export type ThreadState = ThreadRecord & {
   span?: RootSpan;
   runningTurnId?: string;
+  /** Its turns that may still be live: a command or a lost turn outlasts the start of the next. */
+  recentTurnIds: string[];
   lastTurnLink?: SpanLink;
   pendingStart?: PendingStart;
   delegation?: Delegation;
@@ -80,6 +82,8 @@ export type ThreadState = ThreadRecord & {
   strayTurnId?: string;
   hasUnsubscribed?: boolean;
   usage?: { totalTokens: number; atMs: number };
+  /** It was forked or resumed while idle, and has reported no usage since. */
+  hasUnseenUsage?: boolean;
 };
 
 export type OpenItem = {
@@ -122,14 +126,14 @@ export type TurnState = TurnRecord & {
   isUnwatched?: boolean;
   /** We missed some of its events ourselves, so a gap is no evidence against Codex. */
   isPartial?: boolean;
-  /** We dropped some of its events, perhaps its end, so its silence is never more than a notice. */
-  hasLostEvents?: boolean;
+  /** Its end could pass us by, so its silence is never more than a notice. */
+  mayEndUnseen?: boolean;
 
   items: OpenItem[];
   waits: OpenWait[];
   markers: Marker[];
-  /** The current stretch of model time. */
-  gap?: { spanId: string; outputAtMs?: number; mayBePoll?: boolean };
+  /** The current stretch of a model call. */
+  gap?: { spanId: string; streamedAtMs?: number; pollNewsAtMs?: number };
   /** The last stretch of model time, kept back until its call's usage arrives. */
   unbilledCall?: Span;
   /** How far Codex's own spans have moved the turn's time, so that a later merge can revise it. */

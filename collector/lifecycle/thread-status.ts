@@ -2,27 +2,27 @@ import type { EventOf } from '../../shared/events.ts';
 import { statusOnlyDiagnosis } from './diagnoses/diagnose.ts';
 import { addNote } from './markers.ts';
 import { settle } from './phases.ts';
+import { abandonItems } from './spans.ts';
 import type { SessionState, TurnState } from './state.ts';
 import { threadOf } from './threads.ts';
-import { abandonItems, endByStatus, endTurn, retireIfDone } from './turn-end.ts';
+import { endByStatus, endIfOnlyStatusCan, endTurn, retireIfDone } from './turn-end.ts';
 import { passOn } from './turn-loss.ts';
 import { markBegun } from './turn-start.ts';
 import { alignWithStatus } from './waits.ts';
-import { isOwner, isRunning, saveTurn, turnsOf, type World } from './world.ts';
+import { isOwner, isRunning, liveTurnsOn, saveTurn, type World } from './world.ts';
 
 const turnsOnThread = (world: World, session: SessionState, threadId: string): TurnState[] =>
-  turnsOf(world, session).filter(({ view }) => view.threadId === threadId);
+  liveTurnsOn(world, threadId).filter(({ reporterIds }) => reporterIds.includes(session.view.id));
 
 function applyStatus(world: World, session: SessionState, turn: TurnState, event: EventOf<'thread-status'>): void {
   const { status, atMs } = event;
-  const isEndHidden = turn.isUnwatched || session.unseenEvents.includes('turn-completed');
   saveTurn(world, turn);
   if (status === 'active') {
     // Once the next turn has been asked for, the activity is that turn's.
     if (turn.idle && turn.isFollowed) return;
     turn.idle = undefined;
     if (turn.isUnwatched || session.unseenEvents.includes('turn-started')) markBegun(world, session, turn, atMs);
-    if (turn.isPartial) alignWithStatus(world, turn, event);
+    if (turn.isPartial || session.unseenEvents.includes('ask-resolved')) alignWithStatus(world, turn, event);
   } else if (status === 'unloaded') {
     if (turn.idle) endByStatus(world, turn, turn.idle);
     else {
@@ -32,7 +32,7 @@ function applyStatus(world: World, session: SessionState, turn: TurnState, event
   } else if (turn.hasBegun) {
     // An idle that comes before the turn has begun is left over from the turn before.
     turn.idle = { atMs, isError: status === 'error' };
-    if (isEndHidden) endByStatus(world, turn, turn.idle);
+    endIfOnlyStatusCan(world, session, turn);
   }
   settle(world, turn, atMs);
 }
@@ -67,7 +67,7 @@ export function onUnsubscribed(world: World, session: SessionState, threadId: st
       turn.isPartial = true;
       addNote(turn, 'Its client unsubscribed, so what it did after that, and those tokens, went unseen.');
       saveTurn(world, turn);
-      if (turn.idle) endByStatus(world, turn, turn.idle);
+      endIfOnlyStatusCan(world, session, turn);
       settle(world, turn, atMs);
     }
   }

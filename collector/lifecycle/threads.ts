@@ -41,6 +41,7 @@ function newThread(session: SessionState, id: string, atMs: number): ThreadState
     },
     isLive: false,
     activeAtMs: atMs,
+    recentTurnIds: [],
     runningChildThreadIds: [],
   };
 }
@@ -68,14 +69,20 @@ export function follow(session: SessionState, thread: ThreadState, atMs: number)
   return thread.span;
 }
 
+function setModel(turn: TurnState, model: string | null): void {
+  turn.view.model = model;
+  // A copy, since spans that have finished share the context.
+  turn.context = { ...turn.context, model: model ?? undefined };
+}
+
 /** Gives a running turn what is known of its thread by now. */
 export function describeTurn(turn: TurnState, { view }: ThreadState): void {
   if (view.isInternal) turn.view.kind = 'housekeeping';
-  turn.view.model = view.model;
+  // A change of the thread's model waits for its next turn.
+  if (!turn.hasBegun || turn.view.model === null) setModel(turn, view.model);
   turn.view.threadName = view.name;
   turn.view.project = view.project;
   turn.view.branch = view.branch;
-  turn.context.model = view.model ?? undefined;
 }
 
 const lastPathSegment = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
@@ -96,6 +103,8 @@ export function onThread(world: World, session: SessionState, event: EventOf<'th
   const turn = runningTurnOn(world, view.id);
   if (!turn) return;
   describeTurn(turn, thread);
+  // A spawn can name its model after the sub-agent has begun.
+  if (event.model && event.parentThreadId && !turn.view.tokens) setModel(turn, event.model);
   saveTurn(world, turn);
 }
 

@@ -2,12 +2,12 @@ import type { EventOf } from '../../shared/events.ts';
 import type { Span, Turn, TurnStatus } from '../../shared/model.ts';
 import { diagnoseTurn } from './diagnoses/diagnose.ts';
 import { addNote } from './markers.ts';
-import { closePhase, parentNowRunning, releaseUnbilledCall, settle } from './phases.ts';
+import { closePhase, releaseUnbilledCall, settle } from './phases.ts';
 import { raiseGap } from './signals.ts';
-import { abandonSpan, exportInTurn } from './spans.ts';
+import { abandonItems, abandonSpan, exportInTurn } from './spans.ts';
 import type { OpenItem, SessionState, TurnState } from './state.ts';
 import { noteChildRunning } from './sub-agents.ts';
-import { runningTurnOn, saveSession, saveThread, saveTurn, type World } from './world.ts';
+import { parentNowRunning, runningTurnOn, saveThread, saveTurn, unlistFromSession, type World } from './world.ts';
 
 const ROOT_OUTCOMES: Partial<Record<TurnStatus, Span['outcome']>> = {
   failed: 'failed',
@@ -15,7 +15,7 @@ const ROOT_OUTCOMES: Partial<Record<TurnStatus, Span['outcome']>> = {
   lost: 'unfinished',
 };
 
-const OUTLIVES_PARENT = 'Its parent turn ended first, so nobody is waiting for this sub-agent.';
+const OUTLIVES_PARENT = 'Its parent turn ended first, and this sub-agent went on working.';
 const OUTLIVED_BY_CHILD = 'It ended while a sub-agent that it had started was still working.';
 
 /** Stops the turn's clock and takes it off its thread. Its open spans stay as they are. */
@@ -46,11 +46,6 @@ export function stopTurn(world: World, turn: TurnState, status: TurnStatus, atMs
     settle(world, parent, atMs);
     saveTurn(world, parent);
   }
-}
-
-export function abandonItems(world: World, turn: TurnState, atMs: number, isOver: (item: OpenItem) => boolean): void {
-  for (const { span } of turn.items.filter(isOver)) abandonSpan(world, turn, span, atMs);
-  turn.items = turn.items.filter((item) => !isOver(item));
 }
 
 /** Closes what is still open and exports the turn's own span. A command may run on, if its session does. */
@@ -86,12 +81,9 @@ export function retireIfDone(world: World, turn: TurnState): void {
 }
 
 export function releaseTurn(world: World, turn: TurnState): void {
-  const { view } = turn;
   for (const reporterId of turn.reporterIds.splice(0)) {
     const reporter = world.sessions.get(reporterId);
-    if (!reporter) continue;
-    reporter.turnIds = reporter.turnIds.filter((id) => id !== view.id);
-    saveSession(world, reporter);
+    if (reporter) unlistFromSession(world, reporter, turn);
   }
   turn.isLive = false;
   saveTurn(world, turn);
@@ -141,6 +133,14 @@ export function endByStatus(
 ): void {
   if (isError) endTurn(world, turn, 'failed', atMs);
   else endTurn(world, turn, turn.isInterrupted ? 'interrupted' : 'completed', atMs);
+}
+
+export function endIfOnlyStatusCan(world: World, { unseenEvents }: SessionState, turn: TurnState): void {
+  if (!turn.idle) return;
+  // A failure's reason follows its status.
+  const awaitsReason = turn.idle.isError && !turn.view.error && !unseenEvents.includes('turn-error');
+  if (turn.isUnwatched || (unseenEvents.includes('turn-completed') && !awaitsReason))
+    endByStatus(world, turn, turn.idle);
 }
 
 export function supersede(world: World, session: SessionState, turn: TurnState, atMs: number): void {

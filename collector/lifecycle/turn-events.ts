@@ -1,19 +1,18 @@
 // Finds the turn that an event speaks of, and lets the event count once however many sessions report it.
 import type { EventOf, TapEvent } from '../../shared/events.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { STREAMED_ROLES } from './activity.ts';
-import { noteModelOutput, onDeltas, onItemCompleted, onItemStarted, suspectPoll } from './items.ts';
-import { addMarker } from './markers.ts';
-import { closePhase, releaseUnbilledCall, settle } from './phases.ts';
+import { noteNewsOfBackground, noteStreaming, onRetry, retractFinalAnswer } from './calls.ts';
+import { onDeltas, onItemCompleted, onItemStarted } from './items.ts';
+import { settle } from './phases.ts';
 import { raiseGap } from './signals.ts';
 import type { SessionState, TurnState } from './state.ts';
 import { threadOf } from './threads.ts';
-import { abandonItems, onTurnCompleted, retireIfDone } from './turn-end.ts';
+import { endIfOnlyStatusCan, onTurnCompleted, retireIfDone } from './turn-end.ts';
 import { claim } from './turn-loss.ts';
 import { markBegun, markJoinedLate, openTurn, rename, turnNamed } from './turn-start.ts';
-import { countUsage, trackContext } from './usage.ts';
+import { countUsage, trackThreadUsage } from './usage.ts';
 import { openWait } from './waits.ts';
-import { isRunning, runningTurnOn, runningTurnsOf, saveTurn, turnsOf, type World } from './world.ts';
+import { isRunning, liveTurnsOn, runningTurnOn, runningTurnsOf, saveTurn, type World } from './world.ts';
 
 type InTurn = { threadId: string; turnId: string; atMs: number };
 export type TurnEvent = Extract<TapEvent, InTurn>;
@@ -66,37 +65,16 @@ function onWorkSeen(world: World, session: SessionState, turn: TurnState, atMs: 
   raiseGap(world, session, turn, { kind: 'missing-event', absentEvent: 'turn-started', atMs, detail });
 }
 
-function onTurnError(world: World, turn: TurnState, { willRetry, error, atMs }: EventOf<'turn-error'>): void {
-  if (!willRetry) {
-    turn.view.error = error;
-    return;
-  }
-  abandonItems(world, turn, atMs, ({ role }) => STREAMED_ROLES.has(role));
-  if (turn.gap) {
-    closePhase(world, turn, atMs);
-    if (turn.unbilledCall)
-      Object.assign(turn.unbilledCall, { outcome: 'failed', errorType: error.kind, errorMessage: error.message });
-    releaseUnbilledCall(world, turn);
-  }
-  const count = (turn.retries?.count ?? 0) + 1;
-  turn.retries = { count, silentSinceMs: turn.retries?.silentSinceMs ?? atMs, ...error };
-  turn.progressAtMs = atMs;
-  turn.finalAnswerAtMs = undefined;
-  addMarker(turn, { kind: 'retry', atMs, text: `Model retry ${count} (${error.kind})`, quote: error.message });
-}
-
 /** A command that outlives its turn may be reported under the id of a later one. */
-function turnHolding(world: World, session: SessionState, turn: TurnState, itemId: string): TurnState {
-  const holds = ({ view, items }: TurnState): boolean =>
-    view.threadId === turn.view.threadId && items.some(({ span }) => span.itemId === itemId);
-  if (holds(turn)) return turn;
-  return turnsOf(world, session).find(holds) ?? turn;
+function turnHolding(world: World, turn: TurnState, itemId: string): TurnState {
+  const holds = ({ items }: TurnState): boolean => items.some(({ span }) => span.itemId === itemId);
+  return holds(turn) ? turn : (liveTurnsOn(world, turn.view.threadId).find(holds) ?? turn);
 }
 
 function applyToTurn(world: World, session: SessionState, turn: TurnState, event: TurnEvent): void {
   const { atMs } = event;
   if (event.type === 'item-completed') {
-    const holder = turnHolding(world, session, turn, event.item.id);
+    const holder = turnHolding(world, turn, event.item.id);
     onItemCompleted(world, session, holder, event);
     if (!isRunning(holder)) retireIfDone(world, holder);
   } else if (event.type === 'deltas') {
@@ -107,11 +85,15 @@ function applyToTurn(world: World, session: SessionState, turn: TurnState, event
     if (event.item.role !== 'note' && event.item.role !== 'hook') onWorkSeen(world, session, turn, atMs);
     onItemStarted(world, session, turn, event);
   } else if (event.type === 'usage') {
-    countUsage(world, threadOf(world, session, event.threadId, atMs), turn, event);
+    countUsage(world, session, threadOf(world, session, event.threadId, atMs), turn, event);
   } else if (event.type === 'plan') {
-    noteModelOutput(turn, atMs);
+    retractFinalAnswer(turn);
+    noteStreaming(turn, atMs);
+  } else if (event.type === 'turn-error' && event.willRetry) {
+    onRetry(world, session, turn, event);
   } else if (event.type === 'turn-error') {
-    onTurnError(world, turn, event);
+    turn.view.error = event.error;
+    endIfOnlyStatusCan(world, session, turn);
   } else if (event.type === 'turn-completed') {
     onTurnCompleted(world, session, turn, event);
   }
@@ -125,10 +107,10 @@ export function onTurnEvent(world: World, session: SessionState, event: TurnEven
     return;
   }
   if (event.type === 'poll') {
-    suspectPoll(world, threadId, atMs);
+    noteNewsOfBackground(world, threadId, atMs);
     return;
   }
-  if (event.type === 'usage') trackContext(threadOf(world, session, threadId, atMs), event);
+  if (event.type === 'usage') trackThreadUsage(world, session, threadOf(world, session, threadId, atMs), event);
 
   const turn = event.type === 'item-started' ? turnOfItem(world, session, event) : turnNamed(world, threadId, turnId);
   // Resuming a thread replays its last usage, which shows nothing of a lost turn's fate.

@@ -17,7 +17,7 @@ describe.each(['0.177.4', '0.141.0'])('three clients of one %s server', (version
   const drop = DROP.map((event) => ({ ...event, atMs: client.at(-1).atMs + 5, session: 'client' }));
 
   // Each tap's batches arrive on their own schedule, so either may be ahead.
-  test.each([-30, 0, 30])('count each turn, wait and token once with the observer %i ms late', (lagMs) => {
+  test.each([-300, -30, 0, 30, 300])('count each turn, wait and token once with the observer %i ms late', (lagMs) => {
     const arrivalMs = (event) => event.atMs + (event.session === 'observer' ? lagMs : 0);
     const run = playback({ mode: 'socket' });
     for (const event of [...client, ...drop, ...observer, ...client2].sort((a, b) => arrivalMs(a) - arrivalMs(b))) {
@@ -31,6 +31,7 @@ describe.each(['0.177.4', '0.141.0'])('three clients of one %s server', (version
     expect(turns.map((turn) => run.spans(turn).filter(({ kind }) => kind === 'wait').length)).toEqual([1, 1, 1, 1, 1]);
     expect(turns[4].time.waitingMs).toBeGreaterThan(3 * SECOND);
     expect(roots(run)).toHaveLength(5);
+    expect(turns.flatMap(run.markers).filter(({ kind }) => kind === 'steer')).toEqual([]);
     expect([...run.everSignalled]).toEqual([]);
   });
 });

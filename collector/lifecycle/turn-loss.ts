@@ -3,11 +3,21 @@ import type { SessionEnding } from '../../shared/model.ts';
 import { diagnoseTurn } from './diagnoses/diagnose.ts';
 import { nextSpanId } from './ids.ts';
 import { addMarker, addNote } from './markers.ts';
+import { abandonItems } from './spans.ts';
 import type { SessionState, TurnState } from './state.ts';
 import { noteChildRunning } from './sub-agents.ts';
 import { follow, threadOf } from './threads.ts';
-import { abandonItems, exportTurn, onTurnCompleted, retireIfDone, stopTurn } from './turn-end.ts';
-import { isOwner, isRunning, ownerOf, saveSession, saveTurn, type World } from './world.ts';
+import { exportTurn, onTurnCompleted, retireIfDone, stopTurn } from './turn-end.ts';
+import {
+  isOwner,
+  isRunning,
+  listOnThread,
+  ownerOf,
+  saveSession,
+  saveTurn,
+  unlistFromSession,
+  type World,
+} from './world.ts';
 
 /** An exported span never changes, so a turn lost on a socket gets this long to show up again. */
 const EXPORT_HOLD_MS = 10 * 60_000;
@@ -35,6 +45,7 @@ function resume(world: World, session: SessionState, turn: TurnState, atMs: numb
 
   const thread = threadOf(world, session, view.threadId, atMs);
   follow(session, thread, atMs);
+  listOnThread(world, thread, turn);
   if (thread.view.lastTurnId !== view.id) return;
   thread.runningTurnId = view.id;
   noteChildRunning(world, thread, true);
@@ -84,7 +95,7 @@ export function passOn(world: World, session: SessionState, turn: TurnState): bo
   if (heirId === undefined) return false;
   const wasOwner = isOwner(session, turn);
   turn.reporterIds = others;
-  session.turnIds = session.turnIds.filter((id) => id !== turn.view.id);
+  unlistFromSession(world, session, turn);
   saveTurn(world, turn);
   if (!wasOwner) return true;
   handOver(turn, heirId);

@@ -10,8 +10,10 @@ import { supersede } from './turn-end.ts';
 import {
   findTurn,
   isOwner,
+  isRunning,
+  listOnThread,
+  liveTurnsOn,
   runningTurnOn,
-  runningTurnsOf,
   saveSession,
   saveThread,
   saveTurn,
@@ -98,8 +100,20 @@ function newTurn(
     markers: [],
     progressAtMs: atMs,
     applied: { commands: 0, edits: 0, latest: [] },
-    seenTotals: thread.usage ? [thread.usage.totalTokens] : [],
+    // Another subscriber's tap can be ahead, and have told of this turn's own usage.
+    seenTotals: thread.usage && thread.usage.atMs <= atMs ? [thread.usage.totalTokens] : [],
   };
+}
+
+/** What tells a tool's time from the model's. */
+const TIMING_EVENTS = ['item-started', 'item-completed', 'usage', 'poll'];
+
+function noteOptOuts({ unseenEvents }: SessionState, turn: TurnState): void {
+  if (unseenEvents.some((type) => TIMING_EVENTS.includes(type)))
+    addNote(turn, "Its client opted out of events that tell a tool's time from the model's, so those two are rough.");
+  if (!unseenEvents.includes('turn-completed') || !unseenEvents.includes('thread-status')) return;
+  turn.mayEndUnseen = true;
+  addNote(turn, 'Its client opted out of both turn/completed and thread status, so its end cannot be seen.');
 }
 
 /** With no `codexTurnId`, the turn stands for a request that Codex has not answered. */
@@ -123,6 +137,7 @@ export function openTurn(
   const turn = newTurn(session, thread, id, atMs, start);
   turn.codexTurnId = codexTurnId;
   describeTurn(turn, thread);
+  noteOptOuts(session, turn);
   const delegation = start ? undefined : (thread.delegation ?? delegationFromRoot(world, threadId, rootTurnId));
   if (delegation) placeUnder(turn, delegation);
 
@@ -134,6 +149,7 @@ export function openTurn(
   thread.view.turnCount++;
   thread.view.lastTurnId = id;
   thread.runningTurnId = id;
+  listOnThread(world, thread, turn);
   thread.lastTurnLink = { traceId: turn.trace.traceId, spanId: turn.view.spanId, relation: 'previous' };
   noteChildRunning(world, thread, true);
   session.turnIds.push(id);
@@ -160,6 +176,7 @@ export function rename(world: World, thread: ThreadState, turn: TurnState, codex
   turn.context.turnId = id;
   thread.runningTurnId = id;
   thread.view.lastTurnId = id;
+  listOnThread(world, thread, turn);
   saveThread(world, thread);
   saveTurn(world, turn);
 }
@@ -169,8 +186,8 @@ export function markBegun(world: World, session: SessionState, turn: TurnState, 
   if (turn.hasBegun) return;
   turn.hasBegun = true;
   turn.progressAtMs = atMs;
-  for (const older of runningTurnsOf(world, session)) {
-    if (older !== turn && older.view.threadId === turn.view.threadId && isOwner(session, older)) {
+  for (const older of liveTurnsOn(world, turn.view.threadId)) {
+    if (older !== turn && isRunning(older) && isOwner(session, older)) {
       supersede(world, session, older, turn.view.startedAtMs);
     }
   }
@@ -178,5 +195,7 @@ export function markBegun(world: World, session: SessionState, turn: TurnState, 
 
 export function markJoinedLate(turn: TurnState): void {
   turn.isPartial = true;
+  // The total that was replayed to the client can include a call whose own update is still to come.
+  turn.seenTotals = [];
   addNote(turn, 'It was already running when its client joined, so its figures cover only what came after.');
 }

@@ -31,3 +31,23 @@ test('a context-window error shows the window as full, and compaction frees it',
   expect(useAt(upTo('"willRetry"'))).toEqual({ percent: 100, isNearEnd: true });
   expect(useAt().isNearEnd).toBe(false);
 });
+
+test("a fork that compacts first is not charged for its origin's last call", () => {
+  const turns = played('hard-cases/fork-then-compact').turns();
+  expect(turns.map(({ tokens }) => tokens.input)).toEqual([9000, 2000]);
+});
+
+test('a turn keeps the model that it began with', () => {
+  const turns = played('hard-cases/model-switch').turns();
+  expect(turns.map(({ model }) => model)).toEqual(['gpt-5.5', 'gpt-5.4-mini', 'gpt-5.4-mini', 'gpt-5.4', 'gpt-5.4']);
+});
+
+test("usage that another subscriber's tap tells of first still counts", () => {
+  const turn = fakeTurn();
+  const [usage] = turn.usage(START_MS + 100, { input: 500 });
+  const run = playback({ mode: 'socket' });
+  run.wait(200);
+  run.send([usage], { session: 'ahead' });
+  run.send([...turn.start(START_MS), usage]);
+  expect(run.turn().tokens.input).toBe(500);
+});

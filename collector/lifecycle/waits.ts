@@ -8,7 +8,7 @@ import { addMarker, addNote } from './markers.ts';
 import { settle } from './phases.ts';
 import { abandonSpan, finishSpan } from './spans.ts';
 import type { Ask, OpenItem, OpenWait, SessionState, TurnState } from './state.ts';
-import { runningTurnsOf, saveTurn, type World } from './world.ts';
+import { isRunning, liveTurnsOn, saveTurn, turnsOf, type World } from './world.ts';
 
 type BadAnswer = NonNullable<OpenItem['badAnswer']>;
 
@@ -17,7 +17,8 @@ const BAD_ANSWERS: Record<BadAnswer, string> = {
   'wrong-shape': 'a result of the wrong shape',
 };
 const FAILED_SUBJECTS: Partial<Record<OpenItem['role'], string>> = { command: 'A command', edit: 'A file change' };
-const REFUSING_DECISIONS = ['decline', 'cancel', 'denied', 'abort'];
+const INTERRUPTING_DECISIONS = ['cancel', 'abort'];
+const REFUSING_DECISIONS = ['decline', 'denied', ...INTERRUPTING_DECISIONS];
 
 function afterChange(world: World, turn: TurnState, atMs: number): void {
   saveTurn(world, turn);
@@ -82,10 +83,12 @@ export function explainBadAnswer(
   addMarker(turn, { kind: 'bad-answer', atMs, text, quote: failed.preview });
 }
 
-function waitsNamed(world: World, session: SessionState, id: string): [TurnState, OpenWait][] {
-  return runningTurnsOf(world, session).flatMap((turn) =>
-    turn.waits.filter(({ ask }) => ask.id === id).map((wait): [TurnState, OpenWait] => [turn, wait]),
-  );
+function waitsNamed(turns: TurnState[], id: string): [TurnState, OpenWait][] {
+  const named: [TurnState, OpenWait][] = [];
+  for (const turn of turns) {
+    for (const wait of turn.waits) if (wait.ask.id === id && isRunning(turn)) named.push([turn, wait]);
+  }
+  return named;
 }
 
 /** The first answer wins, from whichever client it comes. */
@@ -95,7 +98,7 @@ export function onAnswer(
   { id, outcome, decision, atMs }: EventOf<'answer'>,
 ): void {
   if (outcome !== 'wrong-id-type') dropLooseAsk(session, id);
-  for (const [turn, wait] of waitsNamed(world, session, id)) {
+  for (const [turn, wait] of waitsNamed(turnsOf(world, session), id)) {
     if (outcome === 'wrong-id-type') {
       wait.ignoredAtMs ??= atMs;
       addMarker(turn, {
@@ -108,7 +111,8 @@ export function onAnswer(
     }
     const { span } = wait;
     span.decision = decision;
-    if (decision !== undefined && REFUSING_DECISIONS.includes(decision)) span.outcome = 'declined';
+    if (REFUSING_DECISIONS.includes(decision ?? '')) span.outcome = 'declined';
+    if (wait.ask.kind === 'approval' && INTERRUPTING_DECISIONS.includes(decision ?? '')) turn.isInterrupted = true;
     if (outcome !== 'valid') {
       span.outcome = 'failed';
       span.errorType = outcome;
@@ -121,9 +125,14 @@ export function onAnswer(
   }
 }
 
-export function onAskResolved(world: World, session: SessionState, { id, atMs }: EventOf<'ask-resolved'>): void {
+export function onAskResolved(
+  world: World,
+  session: SessionState,
+  { id, threadId, atMs }: EventOf<'ask-resolved'>,
+): void {
   dropLooseAsk(session, id);
-  for (const [turn, wait] of waitsNamed(world, session, id)) closeWait(world, turn, wait, atMs);
+  const turns = threadId === undefined ? turnsOf(world, session) : liveTurnsOn(world, threadId);
+  for (const [turn, wait] of waitsNamed(turns, id)) closeWait(world, turn, wait, atMs);
 }
 
 function dropLooseAsk(session: SessionState, id: string): void {

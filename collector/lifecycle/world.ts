@@ -89,7 +89,27 @@ export function forgetChanges(world: World): void {
 }
 
 export function turnsOf(world: World, session: SessionState): TurnState[] {
-  return session.turnIds.flatMap((id) => world.turns.get(id) ?? []);
+  return session.turnIds.map((id) => world.turns.get(id)).filter((turn) => turn !== undefined);
+}
+
+export function liveTurnsOn(world: World, threadId: string): TurnState[] {
+  const turns: TurnState[] = [];
+  for (const id of world.threads.get(threadId)?.recentTurnIds ?? []) {
+    const turn = world.turns.get(id);
+    if (turn?.isLive) turns.push(turn);
+  }
+  return turns;
+}
+
+export function listOnThread(world: World, thread: ThreadState, turn: TurnState): void {
+  const others = liveTurnsOn(world, thread.view.id).filter((other) => other !== turn);
+  thread.recentTurnIds = [...others, turn].map(({ view }) => view.id);
+}
+
+export function unlistFromSession(world: World, session: SessionState, turn: TurnState): void {
+  const index = session.turnIds.indexOf(turn.view.id);
+  if (index >= 0) session.turnIds.splice(index, 1);
+  saveSession(world, session);
 }
 
 export function runningTurnsOf(world: World, session: SessionState): TurnState[] {
@@ -107,3 +127,7 @@ export const isOwner = (session: SessionState, turn: TurnState): boolean => turn
 
 export const ownerOf = (world: World, turn: TurnState): SessionState | undefined =>
   world.sessions.get(turn.reporterIds[0] ?? turn.view.sessionId);
+
+/** Not always the turn that started it: a later turn on the parent's thread can wait for it too. */
+export const parentNowRunning = (world: World, turn: TurnState): TurnState | undefined =>
+  runningTurnOn(world, world.threads.get(turn.view.threadId)?.view.parentThreadId);

@@ -160,3 +160,14 @@ export const delayed =
     const from = indexOf(records, parts);
     return records.map((record, index) => (index < from ? record : { ...record, t: record.t + delayMs }));
   };
+
+/** The session as a client that had opted out of these notifications would have seen it. */
+export const optedOut =
+  (...methods) =>
+  (records) =>
+    records.flatMap((record) => {
+      const message = record.dir === 'c2s' || record.dir === 's2c' ? JSON.parse(record.line) : {};
+      if (message.method !== 'initialize') return methods.includes(message.method) ? [] : record;
+      message.params.capabilities = { optOutNotificationMethods: methods };
+      return { ...record, line: JSON.stringify(message) };
+    });

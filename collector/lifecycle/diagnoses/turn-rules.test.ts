@@ -265,18 +265,25 @@ test.each([
   expect(run.turn().time.modelMs).toBeLessThan(SECOND);
 });
 
-test('looping is a notice at the fifth failure, and clears when another command runs', () => {
-  const { run, turn } = started();
-  const runCommand = (commandKey, id) =>
-    [...turn.startCommand(START_MS, 'npm test', id), ...turn.endCommand(START_MS, 'npm test', id, 1)].map((event) => ({
-      ...event,
-      item: { ...event.item, commandKey },
-    }));
-  const states = ['a', 'a', 'a', 'a', 'a', 'b'].map((key, index) => {
-    run.send(runCommand(key, `call-${index}`));
-    return stateOf(run);
+describe('looping', () => {
+  function failing(commandKeys) {
+    const { run, turn } = started();
+    const states = [...commandKeys].map((commandKey, index) => {
+      const id = `call-${index}`;
+      const events = [...turn.startCommand(START_MS, 'npm test', id), ...turn.endCommand(START_MS, 'npm test', id, 1)];
+      run.send(events.map((event) => ({ ...event, item: { ...event.item, commandKey } })));
+      return stateOf(run);
+    });
+    return { run, states };
+  }
+
+  test('is a notice at the fifth failure, and clears when another command runs', () => {
+    expect(failing('aaaaab').states).toEqual([null, null, null, null, 'looping notice', null]);
   });
-  expect(states).toEqual([null, null, null, null, 'looping notice', null]);
+
+  test('does not hide that the turn has since got stuck', () => {
+    expect(around(failing('aaaaa').run, 10 * MINUTE)).toEqual(['looping notice', 'model-silent stuck']);
+  });
 });
 
 test('tool-silent is a notice after 2 min and stuck after 10, and output clears it', () => {

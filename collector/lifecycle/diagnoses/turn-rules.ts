@@ -1,7 +1,9 @@
 // To add a diagnosis: add its code to shared/model.ts, in its rank, and its rule to the table at the end.
 import type { AskKind, TURN_DIAGNOSIS_CODES } from '../../../shared/model.ts';
 import { awaitedChildren, foregroundItem, foregroundTool, mcpServerHolding } from '../activity.ts';
+import { DEFAULT_DELAYS } from '../delays.ts';
 import type { Ask, TurnState } from '../state.ts';
+import { liveTurnsOn } from '../world.ts';
 import { connectionLost } from './connection-lost.ts';
 import {
   awaitingApproval,
@@ -16,6 +18,8 @@ import {
 type TurnRule = (scene: Scene, turn: TurnState) => Finding | undefined;
 
 const LOOP_FAILURES = 5;
+/** A turn that has been silent for this long is no longer looping, and the notice must not hide that it is stuck. */
+const LOOP_LAPSE_MS = DEFAULT_DELAYS.toolSilentStuckMs;
 
 const oldestAsk = (turn: TurnState, kind: AskKind): Ask | undefined =>
   turn.waits.find(({ ask }) => ask.kind === kind)?.ask;
@@ -54,7 +58,7 @@ const notStarted: TurnRule = (scene, turn) => {
   const { notStartedMs } = scene.world.delays;
   if (turn.hasBegun || !levelAfter(scene, turn.view.startedAtMs, notStartedMs)) return undefined;
   return {
-    level: turn.hasLostEvents ? 'notice' : 'stuck',
+    level: turn.mayEndUnseen ? 'notice' : 'stuck',
     sinceMs: turn.view.startedAtMs,
     cause:
       turn.codexTurnId === undefined
@@ -99,7 +103,7 @@ const completionMissing: TurnRule = (scene, turn) => {
   const evidence =
     turn.finalAnswerAtMs === undefined ? 'The thread is no longer active' : 'The final answer has arrived';
   return {
-    level: turn.hasLostEvents ? 'notice' : 'stuck',
+    level: turn.mayEndUnseen ? 'notice' : 'stuck',
     sinceMs,
     cause: `${evidence} and nothing is open, but turn/completed has not come.`,
     advice:
@@ -107,8 +111,8 @@ const completionMissing: TurnRule = (scene, turn) => {
   };
 };
 
-const looping: TurnRule = (_scene, { failures }) => {
-  if (!failures || failures.count < LOOP_FAILURES) return undefined;
+const looping: TurnRule = ({ nowMs }, { failures, progressAtMs }) => {
+  if (!failures || failures.count < LOOP_FAILURES || nowMs - progressAtMs >= LOOP_LAPSE_MS) return undefined;
   return {
     level: 'notice',
     sinceMs: failures.sinceMs,
@@ -129,7 +133,7 @@ function silence(
   if (turn.isUnwatched || blockedSinceMs !== undefined || unseenEvents.some((type) => type.startsWith('item-')))
     return undefined;
   const sinceMs = Math.max(turn.progressAtMs, quietFromMs);
-  const level = levelAfter(scene, sinceMs, noticeMs, turn.hasLostEvents ? Infinity : stuckMs);
+  const level = levelAfter(scene, sinceMs, noticeMs, turn.mayEndUnseen ? Infinity : stuckMs);
   return level && { level, sinceMs };
 }
 
@@ -158,7 +162,9 @@ const toolSilent: TurnRule = (scene, turn) => {
 const modelSilent: TurnRule = (scene, turn) => {
   if (turn.view.activity?.part !== 'model') return undefined;
   const { delays } = scene.world;
-  const background = turn.items.findLast(({ role, isBackground }) => role === 'command' && isBackground);
+  const background = liveTurnsOn(scene.world, turn.view.threadId)
+    .flatMap(({ items, loss }) => (loss ? [] : items))
+    .findLast(({ role, isBackground }) => role === 'command' && isBackground);
   const silent = background
     ? silence(scene, turn, delays.toolSilentNoticeMs, delays.toolSilentStuckMs)
     : silence(scene, turn, delays.modelSilentNoticeMs, delays.modelSilentStuckMs);
