@@ -111,7 +111,6 @@ test('with no room on disk, reads go on and taps keep their events; with room ag
   await tap.play(freshTake('0.177.4/plain-answer').frames);
   expect(await tap.close()).toEqual({ code: 0, signal: null });
   expect(await collector.turns('sort=duration')).toHaveLength(3);
-  await collector.api(`/api/charts?fromMs=0&toMs=${Date.now()}`);
   expect((await collector.board()).health.storeError).toEqual(expect.any(String));
 
   limitFiles('unlimited');
