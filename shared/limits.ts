@@ -23,7 +23,7 @@ export const LIMITS = {
   turnsPerTree: 5000,
   /** In each direction. */
   openRequestsPerSession: 10_000,
-  liveTurnsPerSession: 1000,
+  liveTurnsPerSession: 10_000,
   /** Held in memory: in use, or idle for less than an hour. */
   liveThreads: 100_000,
   openSessions: 5000,
