@@ -70,6 +70,7 @@ test('status --check fails only for what is stuck and not dismissed', async () =
   expect((await collector.cli('dismiss', turnId.slice(0, 13), '--for', '30 min')).stdout).toContain('for 30m');
   expect(await check()).toBe(0);
   expect((await collector.cli('status')).stdout).toContain('1 dismissed');
+  expect((await collector.cli('why')).stdout).toContain('awaiting-approval');
 
   await collector.cli('dismiss', turnId, '--for', '0');
   expect(await check()).toBe(1);
