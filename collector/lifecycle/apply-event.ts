@@ -1,4 +1,5 @@
 import type { EventOf, TapEvent } from '../../shared/events.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { onLogged } from './logged-signals.ts';
 import { onRequest, onResponse } from './requests.ts';
 import { onClosed, onEof } from './session-end.ts';
@@ -17,7 +18,7 @@ import { onThreadStatus } from './thread-status.ts';
 import { onThread } from './threads.ts';
 import { onAsk, onTurnEvent } from './turn-events.ts';
 import { onAnswer, onAskResolved } from './waits.ts';
-import { runningTurnsOf, type World } from './world.ts';
+import { liveTurnsOn, runningTurnsOf, type World } from './world.ts';
 
 type Handler<Event> = (world: World, session: SessionState, event: Event) => void;
 
@@ -60,6 +61,19 @@ const HANDLERS: { [Type in TapEvent['type']]: Handler<EventOf<Type>> } = {
   },
 };
 
+function isOneThreadTooMany(world: World, session: SessionState, threadId: string): boolean {
+  if (world.threads.size >= LIMITS.liveThreads && !world.threads.has(threadId)) return true;
+  return session.turnIds.length >= LIMITS.liveTurnsPerSession && liveTurnsOn(world, threadId).length === 0;
+}
+
 export function applyEvent(world: World, session: SessionState, event: TapEvent): void {
+  if ('threadId' in event && event.threadId !== undefined && isOneThreadTooMany(world, session, event.threadId)) {
+    const detail = 'Too many threads were in use at once, so further ones were not followed.';
+    raiseSignal(world, session, { kind: 'tap-dropped', evidence: 'reported', atMs: event.atMs, detail }, []);
+    session.hasSkippedThreads = true;
+    // A reply must still close its request, which would otherwise look unanswered.
+    if (event.type === 'response') onResponse(world, session, { ...event, threadId: undefined, turnId: undefined });
+    return;
+  }
   (HANDLERS[event.type] as Handler<TapEvent>)(world, session, event);
 }

@@ -8,7 +8,7 @@ import { raiseSignal, withdrawSignal } from './signals.ts';
 import { dropPendingStart, markSteer, onStartAnswered, onStartSent } from './start-requests.ts';
 import type { OpenRequest, SessionState } from './state.ts';
 import { onUnsubscribed } from './thread-status.ts';
-import { follow, threadOf } from './threads.ts';
+import { follow, threadOf, unloadIfOnlyNamed } from './threads.ts';
 import { endTurn } from './turn-end.ts';
 import { kindStartedBy } from './turn-start.ts';
 import { runningTurnOn, saveTurn, type World } from './world.ts';
@@ -59,6 +59,7 @@ function onRefused(
   if (!kindStartedBy(request)) return;
   session.refusal = { atMs, code: error.code, message: error.message };
   dropPendingStart(world, request);
+  unloadIfOnlyNamed(world, request.threadId);
   if (turn?.requestSpanId === span.id)
     endTurn(world, turn, 'failed', atMs, { kind: 'refused', message: error.message });
 }

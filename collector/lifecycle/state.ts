@@ -44,6 +44,8 @@ export type SessionState = SessionRecord & {
   outputEndedAtMs?: number;
   endedBeforeHandshake?: boolean;
   hasLostTurns?: boolean;
+  /** It went over a limit on threads, so a turn's start may have been passed over. */
+  hasSkippedThreads?: boolean;
   refusal?: { atMs: number; code: number; message?: string };
 
   codexLog: {
@@ -126,7 +128,7 @@ export type TurnState = TurnRecord & {
   isUnwatched?: boolean;
   /** We missed some of its events ourselves, so a gap is no evidence against Codex. */
   isPartial?: boolean;
-  /** Its end could pass us by, so its silence is never more than a notice. */
+  /** Its end could pass us by, so we cannot call it stuck. */
   mayEndUnseen?: boolean;
 
   items: OpenItem[];

@@ -130,6 +130,14 @@ export function adoptThread(world: World, { view }: ThreadState, parentThreadId:
   view.isEphemeral ||= parent.isEphemeral;
 }
 
+/** A refused request can name a thread that does not exist, which must not show as idle. */
+export function unloadIfOnlyNamed(world: World, threadId: string | undefined): void {
+  const thread = threadId === undefined ? undefined : world.threads.get(threadId);
+  if (!thread || thread.span || thread.view.isStatusOnly || thread.view.parentThreadId) return;
+  thread.view.status = 'unloaded';
+  saveThread(world, thread);
+}
+
 export function retireThread(world: World, thread: ThreadState): void {
   const { view, span } = thread;
   const session = findSession(world, view.sessionId);

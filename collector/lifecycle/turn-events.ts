@@ -20,7 +20,8 @@ export type TurnEvent = Extract<TapEvent, InTurn>;
 /** Opens a turn whose work shows up before, or without, its start event. */
 function openUnannounced(world: World, session: SessionState, event: InTurn): TurnState {
   const thread = threadOf(world, session, event.threadId, event.atMs);
-  const isExpected = thread.pendingStart || (session.view.mode === 'stdio' && !thread.hasUnsubscribed);
+  const seesEveryTurn = session.view.mode === 'stdio' && !thread.hasUnsubscribed && !session.hasSkippedThreads;
+  const isExpected = thread.pendingStart || seesEveryTurn;
   const turn = openTurn(world, session, thread, event);
   if (!isExpected) markJoinedLate(turn);
   return turn;

@@ -197,5 +197,5 @@ export function markJoinedLate(turn: TurnState): void {
   turn.isPartial = true;
   // The total that was replayed to the client can include a call whose own update is still to come.
   turn.seenTotals = [];
-  addNote(turn, 'It was already running when its client joined, so its figures cover only what came after.');
+  addNote(turn, 'It was already running when it was first seen, so its figures cover only what came after.');
 }

@@ -25,7 +25,11 @@ function findTurnDiagnosis(scene: Scene, turn: TurnState): Diagnosis | null {
   if (!isRunning(turn) && !turn.loss) return null;
   for (const code of TURN_DIAGNOSIS_CODES) {
     const finding = TURN_RULES[code](scene, turn);
-    if (finding) return revise(turn.view.diagnosis, code, finding);
+    if (!finding) continue;
+    // Only the connection's own trouble is certain for a turn that may be over.
+    const isDoubtful = turn.mayEndUnseen && code !== 'connection-lost' && code !== 'client-not-reading';
+    if (isDoubtful && finding.level === 'stuck') finding.level = 'notice';
+    return revise(turn.view.diagnosis, code, finding);
   }
   return null;
 }

@@ -246,6 +246,13 @@ describe('model-retrying', () => {
     expect(run.pastDiagnoses(run.turn())).toMatchObject([{ code: 'model-retrying', level: 'stuck' }]);
   });
 
+  test('is only a notice once we have lost events, which may have told of the end', () => {
+    const run = played('0.177.4/model-stream-cut', upTo('willRetry'));
+    run.send([{ type: 'dropped', count: 9, detail: 'the spool was full' }]);
+    run.wait(20 * MINUTE);
+    expect(stateOf(run)).toBe('model-retrying notice');
+  });
+
   test('a stream that dies again is a notice at once', () => {
     const run = played('0.177.4/model-stream-cut', upTo('willRetry'));
     run.send([
@@ -303,6 +310,8 @@ test('tool-silent is a notice after 2 min and stuck after 10, and output clears 
     },
   ]);
   expect(stateOf(run)).toBeNull();
+  run.wait(3 * MINUTE);
+  expect(run.turn().diagnosis.cause).toContain('its output has stopped');
 });
 
 describe('model-silent', () => {

@@ -58,7 +58,7 @@ const notStarted: TurnRule = (scene, turn) => {
   const { notStartedMs } = scene.world.delays;
   if (turn.hasBegun || !levelAfter(scene, turn.view.startedAtMs, notStartedMs)) return undefined;
   return {
-    level: turn.mayEndUnseen ? 'notice' : 'stuck',
+    level: 'stuck',
     sinceMs: turn.view.startedAtMs,
     cause:
       turn.codexTurnId === undefined
@@ -103,7 +103,7 @@ const completionMissing: TurnRule = (scene, turn) => {
   const evidence =
     turn.finalAnswerAtMs === undefined ? 'The thread is no longer active' : 'The final answer has arrived';
   return {
-    level: turn.mayEndUnseen ? 'notice' : 'stuck',
+    level: 'stuck',
     sinceMs,
     cause: `${evidence} and nothing is open, but turn/completed has not come.`,
     advice:
@@ -122,7 +122,7 @@ const looping: TurnRule = ({ nowMs }, { failures, progressAtMs }) => {
   };
 };
 
-/** Silence that we may be unable to hear through is never more than a notice. */
+/** Silence is judged only where we would hear of any work. */
 function silence(
   scene: Scene,
   turn: TurnState,
@@ -133,7 +133,7 @@ function silence(
   if (turn.isUnwatched || blockedSinceMs !== undefined || unseenEvents.some((type) => type.startsWith('item-')))
     return undefined;
   const sinceMs = Math.max(turn.progressAtMs, quietFromMs);
-  const level = levelAfter(scene, sinceMs, noticeMs, turn.mayEndUnseen ? Infinity : stuckMs);
+  const level = levelAfter(scene, sinceMs, noticeMs, stuckMs);
   return level && { level, sinceMs };
 }
 
@@ -147,12 +147,13 @@ const toolSilent: TurnRule = (scene, turn) => {
   if (!silent || awaitedChildren(scene.world, turn).length > 0) return undefined;
   const subject =
     tool.role === 'command' ? 'A command' : `The ${tool.role === 'hook' ? 'hook' : 'tool'} ${tool.span.name}`;
+  const quiet = tool.span.deltas ? 'its output has stopped' : 'has printed nothing';
   return {
     ...silent,
     cause:
       tool.role === 'join'
         ? 'It is waiting for a sub-agent, but none is running.'
-        : `${subject} is still running and ${isOutputHidden ? 'the client has opted out of its output' : 'has printed nothing'}.`,
+        : `${subject} is still running and ${isOutputHidden ? 'the client has opted out of its output' : quiet}.`,
     quote: tool.span.preview,
     advice:
       'A quiet build looks like this too. If it should be done by now, check whether it waits for input, or interrupt the turn.',
