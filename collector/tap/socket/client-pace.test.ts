@@ -28,3 +28,7 @@ test('one that mostly keeps up, or has long caught up, is not', () => {
   expect(eventsAfter(10, 40)).toEqual([]);
   expect(eventsAfter(900, 1, 5000)).toEqual([]);
 });
+
+test('half a second behind is enough, since Codex can fill its queue that soon', () => {
+  expect(eventsAfter(5, 0)).toEqual([{ type: 'backpressure', isBlocked: false, sinceMs: 0, atMs: 500 }]);
+});

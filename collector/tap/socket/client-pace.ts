@@ -1,7 +1,8 @@
 import { backpressureReporter } from '../backpressure.ts';
 import type { EventQueue } from '../event-queue.ts';
 
-const BEHIND_MS = 1000;
+/** Codex can fill its queue for a client within a second, and a burst holds up a healthy client for far less than this. */
+const BEHIND_MS = 200;
 const LONGEST_MEMORY_MS = 5000;
 
 /**
