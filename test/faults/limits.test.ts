@@ -122,6 +122,16 @@ test('a turn past its limits is cut visibly, and so are open requests', async ()
   await expectHealthy(collector);
 });
 
+test('turns past the limit of one session are not followed, and the session says so', async () => {
+  const collector = await startCapped();
+  const start = (id) => ({ type: 'turn-started', atMs: Date.now(), threadId: `thread-${id}`, turnId: `turn-${id}` });
+  await sendInBatches(collector, times(LIMITS.liveTurnsPerSession + 5, start));
+  const { turns, sessions } = await collector.board();
+  expect(turns).toHaveLength(LIMITS.liveTurnsPerSession);
+  expect(sessions[0].signals).toMatchObject([{ kind: 'tap-dropped', count: 5 }]);
+  await expectHealthy(collector);
+});
+
 test('a session past the limit waits for a place, while the others go on', async () => {
   const collector = await startCapped();
   const taps = times(LIMITS.openSessions, () => fakeTap());
