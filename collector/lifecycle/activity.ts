@@ -4,7 +4,7 @@ import type { AskKind, TimePart } from '../../shared/model.ts';
 import type { OpenItem, SessionState, TurnState } from './state.ts';
 import { ownerOf, runningTurnOn, type World } from './world.ts';
 
-export type Doing = { part: TimePart; label: string; preview?: string };
+type Doing = { part: TimePart; label: string; preview?: string };
 
 export const TOOL_ROLES: ReadonlySet<Item['role']> = new Set([
   'command',

@@ -3,7 +3,7 @@ import { raiseSignal, withdrawSignal } from './signals.ts';
 import type { SessionState } from './state.ts';
 import { turnsOf, type World } from './world.ts';
 
-export type LoggedWarning = Omit<EventOf<'log'>, 'type'>;
+type LoggedWarning = Omit<EventOf<'log'>, 'type'>;
 
 /** Stderr and Codex's log database hold the same lines, and either may miss some: the count is the larger one. */
 export function onLogged(

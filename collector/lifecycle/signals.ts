@@ -3,7 +3,7 @@ import { addMarker } from './markers.ts';
 import type { SessionState, TurnState } from './state.ts';
 import { saveSession, saveTurn, type World } from './world.ts';
 
-export type Occurrence = { kind: SignalKind; evidence: Evidence; atMs: number; detail: string; count?: number };
+type Occurrence = { kind: SignalKind; evidence: Evidence; atMs: number; detail: string; count?: number };
 
 /** Codex writes its log in batches, so a line can appear well after the trouble it tells of. */
 const LOG_READ_MS = 30_000;

@@ -15,7 +15,7 @@ import { openWait } from './waits.ts';
 import { isRunning, liveTurnsOn, runningTurnOn, runningTurnsOf, saveTurn, type World } from './world.ts';
 
 type InTurn = { threadId: string; turnId: string; atMs: number };
-export type TurnEvent = Extract<TapEvent, InTurn>;
+type TurnEvent = Extract<TapEvent, InTurn>;
 
 /** Opens a turn whose work shows up before, or without, its start event. */
 function openUnannounced(world: World, session: SessionState, event: InTurn): TurnState {

@@ -55,7 +55,7 @@ export function openWait(world: World, turn: TurnState, ask: Ask, itemId?: strin
   afterChange(world, turn, ask.atMs);
 }
 
-export function closeWait(world: World, turn: TurnState, wait: OpenWait, atMs: number): void {
+function closeWait(world: World, turn: TurnState, wait: OpenWait, atMs: number): void {
   turn.waits.splice(turn.waits.indexOf(wait), 1);
   finishSpan(world, turn, wait.span, atMs);
   turn.progressAtMs = Math.max(turn.progressAtMs, atMs);

@@ -3,7 +3,7 @@ import type { Delays } from './delays.ts';
 import type { SessionState, ThreadState, TurnState } from './state.ts';
 
 /** Records that have left memory. */
-export type Archive = {
+type Archive = {
   session: (id: string) => SessionState | undefined;
   thread: (id: string) => ThreadState | undefined;
   turn: (id: string) => TurnState | undefined;
@@ -23,7 +23,7 @@ export type World = {
   tickedAtMs: number;
 };
 
-export type LiveRecords = { sessions: SessionState[]; threads: ThreadState[]; turns: TurnState[] };
+type LiveRecords = { sessions: SessionState[]; threads: ThreadState[]; turns: TurnState[] };
 
 const noChanges = (): WorldChanges => ({
   sessions: new Set(),
