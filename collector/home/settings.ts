@@ -19,7 +19,9 @@ export function readSettings(folder: StateFolder, env: NodeJS.ProcessEnv = proce
   if (existsSync(folder.settingsFile)) {
     // Loaded only when there is a file, since every session's start waits for this module.
     const { parse }: typeof import('dotenv') = createRequire(import.meta.url)('dotenv');
-    add(parse(readFileSync(folder.settingsFile)), 'settings.env');
+    const bytes = readFileSync(folder.settingsFile);
+    // PowerShell's `>` writes UTF-16.
+    add(parse(bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8')), 'settings.env');
   }
   add(env, 'environment');
   return settings;

@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -29,7 +30,9 @@ export function stateFolderAt(root: string): StateFolder {
 export function findStateFolder(env: NodeJS.ProcessEnv = process.env): StateFolder {
   // env-paths calls XDG's state folder `log`; elsewhere that one is for logs that the system may clear.
   const paths = envPaths('turnscope', { suffix: '' });
-  return stateFolderAt(resolve(env.TURNSCOPE_HOME || (process.platform === 'linux' ? paths.log : paths.data)));
+  // No shell expands a `~` that is typed into an editor's settings or a unit file.
+  const chosen = env.TURNSCOPE_HOME?.replace(/^~(?=$|[\\/])/, homedir);
+  return stateFolderAt(resolve(chosen || (process.platform === 'linux' ? paths.log : paths.data)));
 }
 
 export function createStateFolder(folder: StateFolder): void {
