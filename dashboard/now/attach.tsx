@@ -6,7 +6,7 @@ import { Callout } from '../ui/diagnosis.tsx';
 
 const WAYS: [when: string, line: string][] = [
   ['If you start the app-server yourself', 'turnscope wrap -- codex app-server'],
-  ["In an editor or SDK, set the client's Codex path to", 'turnscope-codex'],
+  ['In an editor or SDK, set the Codex path (turnscope doctor prints it in full) to', 'turnscope-codex'],
   ['For a client that finds codex on PATH', 'turnscope run -- COMMAND'],
   ['For plain codex in a terminal, status only', 'turnscope watch'],
 ];
