@@ -51,6 +51,8 @@ const item = z.object({
   childThreadIds: z.array(name).max(LIMITS.listItems).optional(),
   /** Of a message, in UTF-16 units like `deltas.length`. */
   textLength: count.optional(),
+  /** A command that the user ran, not the model. */
+  isByUser: z.boolean().optional(),
   isFinalAnswer: z.boolean().optional(),
   /** Absent when it went well. */
   outcome: z.enum(['failed', 'declined', 'interrupted']).optional(),
@@ -117,6 +119,8 @@ const tapEvent = z.discriminatedUnion('type', [
     cwd: path.optional(),
     branch: name.optional(),
     model: name.optional(),
+    /** With `model`: only this turn runs on it, and the thread keeps its own. */
+    turnId: name.optional(),
     provider: name.optional(),
     isEphemeral: z.boolean().optional(),
     parentThreadId: name.optional(),

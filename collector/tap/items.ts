@@ -55,6 +55,7 @@ export const ITEM_READERS: Record<string, (item: WireItem) => Reading> = {
     preview: commandOf(item.command),
     commandKey: textOf(item.command),
     exitCode: integerOf(item.exitCode),
+    isByUser: item.source === 'userShell' || undefined,
   }),
   fileChange: (item) => ({
     role: 'edit',

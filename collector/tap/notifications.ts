@@ -176,8 +176,8 @@ export const NOTIFICATIONS: Record<string, { read: Reader; silences?: TapEvent['
     }),
   },
   'model/rerouted': {
-    read: onThread((threadId, params) => [
-      { type: 'thread', threadId, model: nameOf(fieldsOf<'ModelReroutedNotification'>(params).toModel) },
+    read: inTurn((turn, params) => [
+      { type: 'thread', ...turn, model: nameOf(fieldsOf<'ModelReroutedNotification'>(params).toModel) },
     ]),
   },
   'thread/status/changed': { read: threadStatus, silences: 'thread-status' },

@@ -38,7 +38,7 @@ export const WIRE_FIELDS = {
   ThreadNameUpdatedNotification: ['threadId', 'threadName'],
   ThreadSettingsUpdatedNotification: ['threadId', 'threadSettings'],
   ThreadSettings: ['cwd', 'model', 'modelProvider'],
-  ModelReroutedNotification: ['threadId', 'toModel'],
+  ModelReroutedNotification: ['threadId', 'turnId', 'toModel'],
 
   TurnStartedNotification: ['threadId', 'turn'],
   TurnCompletedNotification: ['threadId', 'turn'],
@@ -66,6 +66,7 @@ export const WIRE_FIELDS = {
     'phase',
     'command',
     'exitCode',
+    'source',
     'changes',
     'server',
     'namespace',
