@@ -65,3 +65,10 @@ test('a call that follows a final answer is one span, with its tokens', () => {
   expect(spansOfKind(run, 'model').map(lengthOf)).toEqual([near(300, 100), near(1500, 100)]);
   expect(billedCalls(run)).toHaveLength(2);
 });
+
+test("a command that the user runs is tool time alone, and takes none of a running turn's", () => {
+  expect(played('hard-cases/user-command').turns()).toMatchObject([
+    { time: { toolMs: near(1000, 100), modelMs: 0 }, timeToFirstOutputMs: null },
+    { time: { toolMs: near(0, 50), modelMs: near(2000) }, timeToFirstOutputMs: near(1500) },
+  ]);
+});

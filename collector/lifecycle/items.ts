@@ -98,6 +98,7 @@ export function onItemStarted(
 
   if (item.role === 'input') onInput(world, session, turn, item, atMs);
   else if (item.role === 'hook') onHook(world, turn, atMs);
+  else if (item.isByUser) turn.view.prompt ??= item.preview ?? null;
   else if (STREAMED_ROLES.has(item.role) || TOOL_ROLES.has(item.role)) onModelItem(world, session, turn, item, atMs);
   else if (item.role !== 'note') turn.finalAnswerAtMs = undefined;
   turn.progressAtMs = atMs;
@@ -105,6 +106,8 @@ export function onItemStarted(
 
   const open = openItem(world, turn, item, atMs);
   if (item.role === 'input') open.isBackground = session.unseenEvents.includes('item-completed');
+  // On an idle thread the user's command is a turn of its own. Otherwise it runs alongside the model.
+  if (item.isByUser) open.isBackground = turn.hasInput || turn.requestSpanId !== undefined;
   if (item.role === 'delegation') onDelegation(world, session, turn, open.span, atMs);
 }
 
@@ -166,7 +169,8 @@ export function onItemCompleted(
   span.childThreadIds = item.childThreadIds ?? span.childThreadIds;
   finishSpan(world, turn, span, atMs);
   saveTurn(world, turn);
-  if (open.isBackground && item.role === 'command') noteNewsOfBackground(world, turn.view.threadId, atMs);
+  if (open.isBackground && item.role === 'command' && !item.isByUser)
+    noteNewsOfBackground(world, turn.view.threadId, atMs);
   if (!isRunning(turn)) return;
 
   turn.progressAtMs = atMs;

@@ -94,7 +94,7 @@ export function onThread(world: World, session: SessionState, event: EventOf<'th
   view.cwd = event.cwd ?? view.cwd;
   view.project = view.cwd && lastPathSegment(view.cwd);
   view.branch = event.branch ?? view.branch;
-  view.model = event.model ?? view.model;
+  if (event.turnId === undefined) view.model = event.model ?? view.model;
   view.provider = event.provider ?? view.provider;
   view.isEphemeral = event.isEphemeral ?? view.isEphemeral;
   view.isInternal = event.isInternal ?? view.isInternal;
@@ -104,7 +104,9 @@ export function onThread(world: World, session: SessionState, event: EventOf<'th
   if (!turn) return;
   describeTurn(turn, thread);
   // A spawn can name its model after the sub-agent has begun.
-  if (event.model && event.parentThreadId && !turn.view.tokens) setModel(turn, event.model);
+  const isLateSpawn = event.parentThreadId !== undefined && !turn.view.tokens;
+  const isRerouted = event.turnId !== undefined && event.turnId === turn.codexTurnId;
+  if (event.model && (isLateSpawn || isRerouted)) setModel(turn, event.model);
   saveTurn(world, turn);
 }
 

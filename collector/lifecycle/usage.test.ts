@@ -51,3 +51,10 @@ test("usage that another subscriber's tap tells of first still counts", () => {
   run.send([...turn.start(START_MS), usage]);
   expect(run.turn().tokens.input).toBe(500);
 });
+
+test('a reroute changes the model of its own turn only', () => {
+  const turn = fakeTurn({ model: 'gpt-5.5' });
+  const run = playback().play(turn.start(START_MS));
+  run.send([{ type: 'thread', threadId: turn.threadId, turnId: turn.turnId, model: 'gpt-5.2' }]);
+  expect([run.turn().model, run.thread(turn.threadId).model]).toEqual(['gpt-5.2', 'gpt-5.5']);
+});
