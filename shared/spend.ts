@@ -1,7 +1,7 @@
 import type { Spend } from './api.ts';
 import type { Tokens } from './model.ts';
 
-export const NO_SPEND: Spend = { tokens: null, costUsd: null };
+const NO_SPEND: Spend = { tokens: null, costUsd: null };
 
 export const addTokens = (a: Tokens, b: Tokens): Tokens => ({
   input: a.input + b.input,

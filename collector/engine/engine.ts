@@ -16,7 +16,7 @@ const LARGE_BATCH_EVENTS = 200;
 
 export class StoreUnavailable extends Error {}
 
-export type EngineOptions = {
+type EngineOptions = {
   database: Database;
   delays: Delays;
   /** Runs inside each commit's transaction. */

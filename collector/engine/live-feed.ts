@@ -6,9 +6,9 @@ import type { WorldChanges } from '../lifecycle/world.ts';
 /** With more changes than this waiting, the whole board is the shorter message. */
 const MOST_PENDING = 5000;
 
-export type LiveMessage = { event: 'snapshot' | 'update'; data: string; isEmpty: boolean };
+type LiveMessage = { event: 'snapshot' | 'update'; data: string; isEmpty: boolean };
 
-export type LiveFeed = { note: (changes: WorldChanges) => void; next: (board: Board) => LiveMessage };
+type LiveFeed = { note: (changes: WorldChanges) => void; next: (board: Board) => LiveMessage };
 
 type Kind = keyof BoardUpdate['removed'];
 const KINDS: Kind[] = ['sessions', 'threads', 'turns'];

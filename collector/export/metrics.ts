@@ -19,7 +19,7 @@ export type MetricsOptions = {
   log: (line: string) => void;
 };
 
-export type Metrics = Omit<MetricsSdk, 'measure'> & { record(finished: Finished): void };
+type Metrics = Omit<MetricsSdk, 'measure'> & { record(finished: Finished): void };
 
 export function startMetrics(options: MetricsOptions): Metrics {
   const held: Parameters<Measure>[] = [];

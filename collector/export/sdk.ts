@@ -8,7 +8,7 @@ import type { Destination } from './export-settings.ts';
 
 type ExporterOptions = NonNullable<ConstructorParameters<typeof OTLPTraceExporter>[0]>;
 
-export type Connection = {
+type Connection = {
   exporterOptions: ExporterOptions;
   carries(request: ClientRequest): boolean;
   /** Cuts the requests in flight. */

@@ -26,3 +26,6 @@ export function readSettings(folder: StateFolder, env: NodeJS.ProcessEnv = proce
   add(env, 'environment');
   return settings;
 }
+
+export const valuesOf = (settings: Settings): Record<string, string> =>
+  Object.fromEntries([...settings].map(([name, { value }]) => [name, value]));

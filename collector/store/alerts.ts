@@ -9,7 +9,7 @@ export type Alert = Pick<Attention, 'subject' | 'id'> &
 
 export const alertKey = ({ subject, id }: Pick<Alert, 'subject' | 'id'>): string => `${subject}:${id}`;
 
-export type PostedAlerts = { all(): Alert[]; add(alert: Alert): void; remove(alert: Alert): void };
+type PostedAlerts = { all(): Alert[]; add(alert: Alert): void; remove(alert: Alert): void };
 
 export function openPostedAlerts(database: Database): PostedAlerts {
   const select = database.prepare('SELECT state FROM alerts');

@@ -47,7 +47,7 @@ function deleteOldCharts(database: Database, beforeMs: number): number {
   return rows;
 }
 
-export type Removed = { rows: number; turns: number; unsentSpans: number };
+type Removed = { rows: number; turns: number; unsentSpans: number };
 
 /** Deletes a few of the oldest things from before `limitMs`. Call again until no rows go. */
 export function deleteOldest(

@@ -3,7 +3,7 @@ import type { DiagnosisLevel, Turn } from '../../shared/model.ts';
 import type { IndexedBoard } from '../live/board.ts';
 import { statusTone } from '../ui/tones.ts';
 
-export type Shelf = DiagnosisLevel | 'muted';
+type Shelf = DiagnosisLevel | 'muted';
 
 export function shelved(diagnoses: Attention[], nowMs: number): Record<Shelf, Attention[]> {
   const shelves: Record<Shelf, Attention[]> = { 'needs-you': [], stuck: [], notice: [], muted: [] };

@@ -7,7 +7,7 @@ export type TimeWindow = { fromMs: number; toMs: number };
 const SHORTEST_MS = 5;
 const AXIS_STEPS = 512;
 
-export const lengthMs = ({ fromMs, toMs }: TimeWindow): number => toMs - fromMs;
+const lengthMs = ({ fromMs, toMs }: TimeWindow): number => toMs - fromMs;
 export const fractionAt = (view: TimeWindow, atMs: number): number => (atMs - view.fromMs) / lengthMs(view);
 export const timeAt = (view: TimeWindow, fraction: number): number => view.fromMs + fraction * lengthMs(view);
 

@@ -15,7 +15,7 @@ import type { Workspace } from '../support/workspace.ts';
 export const freeAddress = (transport: string) =>
   transport === 'ws' ? 'ws://127.0.0.1:0' : `unix://${join(throwawayFolder(), 'a.sock')}`;
 
-export const daemonAddress = ({ codexHome }: Workspace) =>
+const daemonAddress = ({ codexHome }: Workspace) =>
   `unix://${join(codexHome, 'app-server-control', 'app-server-control.sock')}`;
 
 export async function listenCodex(workspace: Workspace, listen: string, { args = [], env = {} } = {}) {

@@ -8,7 +8,7 @@ import { gunzipSync } from 'node:zlib';
 type Attributes = Record<string, unknown>;
 
 /** An OTLP span with its attributes as plain values and its times in milliseconds. */
-export type ReceivedSpan = {
+type ReceivedSpan = {
   traceId: string;
   spanId: string;
   parentSpanId?: string;
@@ -24,7 +24,7 @@ export type ReceivedSpan = {
   links: { traceId: string; spanId: string; attributes: Attributes }[];
 };
 
-export type ReceivedRequest = {
+type ReceivedRequest = {
   path: string;
   headers: IncomingHttpHeaders;
   /** Decompressed. */
@@ -33,9 +33,9 @@ export type ReceivedRequest = {
   atMs: number;
 };
 
-export type Answer = { status: number; headers?: Record<string, string>; body?: unknown } | 'hang';
+type Answer = { status: number; headers?: Record<string, string>; body?: unknown } | 'hang';
 
-export type OtlpBackend = {
+type OtlpBackend = {
   /** For OTEL_EXPORTER_OTLP_ENDPOINT. */
   url: string;
   /** Every request, refused ones too. */

@@ -7,7 +7,7 @@ type Exit = { code: number | null; signal: NodeJS.Signals | null };
 export type LaunchOptions = { env?: Env; cwd?: string };
 
 /** None of the developer's own `TURNSCOPE_*`, `OTEL_*`, proxy or colour settings reach the program under test. */
-export const cleanEnv = (env: Env = {}): Env => ({ PATH: process.env.PATH, LANG: 'C.UTF-8', ...env });
+const cleanEnv = (env: Env = {}): Env => ({ PATH: process.env.PATH, LANG: 'C.UTF-8', ...env });
 
 /** Starts a process group that is killed when the test ends. */
 export function launch([command = '', ...args]: string[], { env, cwd }: LaunchOptions = {}) {

@@ -3,7 +3,7 @@ import { EventQueue } from '../../collector/tap/event-queue.ts';
 import { SessionTap } from '../../collector/tap/session-tap.ts';
 import type { TapEvent } from '../../shared/events.ts';
 
-export type RecordingRecord =
+type RecordingRecord =
   | { t: number; dir: 'c2s' | 's2c' | 'stderr'; line: string; conn?: string }
   | { t: number; dir: 'exit'; code: number | null; signal: string | null };
 

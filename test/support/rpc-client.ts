@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 
 // biome-ignore lint/suspicious/noExplicitAny: tests read Codex's JSON as it comes.
 type Json = any;
-export type Message = { id?: number | string; method?: string; params?: Json; result?: Json; error?: Json };
+type Message = { id?: number | string; method?: string; params?: Json; result?: Json; error?: Json };
 
 const PATIENCE_MS = 45_000;
 

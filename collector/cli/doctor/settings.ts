@@ -1,5 +1,5 @@
 import { readExportSettings, withoutSecrets } from '../../export/export-settings.ts';
-import type { Settings } from '../../home/settings.ts';
+import { type Settings, valuesOf } from '../../home/settings.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 import { shellOnlyWarning } from '../attach/shell-settings.ts';
 import { readCollectorOptions } from '../serve/options.ts';
@@ -76,7 +76,7 @@ export function settingRows(folder: StateFolder, settings: Settings): SettingRow
 }
 
 export function checkSettings(folder: StateFolder, settings: Settings): Finding[] {
-  const values = Object.fromEntries([...settings].map(([name, { value }]) => [name, value]));
+  const values = valuesOf(settings);
   const faults = [() => readCollectorOptions(settings), () => readExportSettings(values)].flatMap((read) => {
     try {
       read();

@@ -12,7 +12,7 @@ const identitySchema = z.object({
 });
 
 /** What stays the same across restarts, so that browsers, taps and backends know the collector again. */
-export type Identity = z.output<typeof identitySchema>;
+type Identity = z.output<typeof identitySchema>;
 
 export function loadIdentity({ tokensFile }: StateFolder): Identity {
   if (!existsSync(tokensFile)) {

@@ -13,7 +13,7 @@ import { acceptNativeSpans } from '../../engine/native-spans.ts';
 import { startAlerts } from '../../export/alerts.ts';
 import { startTelemetry } from '../../export/telemetry.ts';
 import { writePrivateFile } from '../../home/private-file.ts';
-import type { Settings } from '../../home/settings.ts';
+import { type Settings, valuesOf } from '../../home/settings.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
 import { createApp } from '../../http/app.ts';
 import { closeDatabase, explainStoreError, openDatabase } from '../../store/database.ts';
@@ -85,7 +85,7 @@ async function assemble(
     }),
   );
 
-  const values = Object.fromEntries([...settings].map(([name, { value }]) => [name, value]));
+  const values = valuesOf(settings);
   const { instanceId } = identity;
   const telemetry = await startTelemetry({ settings: values, database, instanceId, version, board: board.read, log });
   closers.push(telemetry.stop, engine.commit);
