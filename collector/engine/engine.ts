@@ -92,7 +92,9 @@ export function createEngine({ database, delays, enqueueExports, log }: EngineOp
       // Taking more while nothing can be stored would only grow memory.
       if (storeError !== null) throw unavailable();
       const sequence = receiveBatch(world, batch, { ...arrival, nowMs: Date.now(), onFault });
-      const isUrgent = Boolean(arrival.behind) || batch.events.length >= LARGE_BATCH_EVENTS;
+      // A tap that has closed waits for this answer before it lets its client go on.
+      const isLast = batch.events.at(-1)?.type === 'closed';
+      const isUrgent = isLast || Boolean(arrival.behind) || batch.events.length >= LARGE_BATCH_EVENTS;
       if (!(await commitSoon(isUrgent))) throw unavailable();
       return sequence;
     },
