@@ -9,18 +9,9 @@ import {
 import type { LoadInterval } from '../../shared/records.ts';
 import { type Database, inTransaction } from './database.ts';
 import type { Metric } from './figures.ts';
-import { type Histogram, percentilesOf, totalOf } from './histogram.ts';
+import { type Pairs, percentilesOf, totalOf } from './histogram.ts';
 import { type Grid, readLoad } from './load.ts';
-import {
-  addPairs,
-  bucketStartMs,
-  entryOf,
-  foldPendingFigures,
-  newHistogram,
-  type PackedRollup,
-  RESOLUTIONS_MS,
-  UNGROUPED,
-} from './rollups.ts';
+import { bucketStartMs, entryOf, foldPendingFigures, type PackedRollup, RESOLUTIONS_MS, UNGROUPED } from './rollups.ts';
 import { sql } from './statements.ts';
 
 const MINUTE_MS = 60_000;
@@ -42,7 +33,7 @@ function gridOf({ fromMs, toMs }: ChartQuery): Grid {
   };
 }
 
-type Series = { name: string; total: number; parts: { point: number; pairs: number[] }[] };
+type Series = { name: string; total: number; parts: { point: number; pairs: Pairs }[] };
 
 function readSeries(database: Database, grid: Grid, groupBy: string): Map<string, Map<string, Series>> {
   const byMetric = new Map<string, Map<string, Series>>();
@@ -63,7 +54,7 @@ function readSeries(database: Database, grid: Grid, groupBy: string): Map<string
           (): Series => ({ name, total: 0, parts: [] }),
         );
         series.parts.push({ point, pairs });
-        for (let index = 1; index < pairs.length; index += 2) series.total += pairs[index] ?? 0;
+        series.total += totalOf([pairs]);
       }
     }
   }
@@ -79,22 +70,21 @@ function busiestFirst(all: Series[], named: number): Series[] {
   ];
 }
 
-function histogramsOf({ parts }: Series, grid: Grid): Histogram[] {
-  const histograms = Array.from({ length: (grid.toMs - grid.fromMs) / grid.stepMs }, newHistogram);
-  for (const { point, pairs } of parts) addPairs(histograms[point] ?? newHistogram(), pairs);
-  return histograms;
+function byPoint({ parts }: Series, { fromMs, toMs, stepMs }: Grid): Pairs[][] {
+  const points = Array.from({ length: (toMs - fromMs) / stepMs }, (): Pairs[] => []);
+  for (const { point, pairs } of parts) points[point]?.push(pairs);
+  return points;
 }
 
-function latencyOf(series: Series, grid: Grid): LatencySeries {
-  const overall = newHistogram();
-  for (const { pairs } of series.parts) addPairs(overall, pairs);
-  const points = histogramsOf(series, grid).map((histogram) => (histogram.size > 0 ? percentilesOf(histogram) : null));
-  return { name: series.name, points, overall: percentilesOf(overall) };
-}
+const latencyOf = (series: Series, grid: Grid): LatencySeries => ({
+  name: series.name,
+  points: byPoint(series, grid).map((parts) => (parts.length > 0 ? percentilesOf(parts) : null)),
+  overall: percentilesOf(series.parts.map(({ pairs }) => pairs)),
+});
 
 const countsOf = (series: Series, grid: Grid): CountSeries => ({
   name: series.name,
-  values: histogramsOf(series, grid).map(totalOf),
+  values: byPoint(series, grid).map(totalOf),
 });
 
 export function readCharts(database: Database, query: ChartQuery, ongoing: LoadInterval[], nowMs: number): Charts {

@@ -4,6 +4,8 @@ import type { Percentiles } from '../../shared/api.ts';
 
 /** Counts by bin. */
 export type Histogram = Map<number, number>;
+/** A histogram as stored: bin, count, bin, count… */
+export type Pairs = number[];
 
 const GROWTH = 1.02;
 const LOG_GROWTH = Math.log(GROWTH);
@@ -22,21 +24,34 @@ export function addTo(histogram: Histogram, bin: number, count: number): void {
   histogram.set(bin, (histogram.get(bin) ?? 0) + count);
 }
 
-export function totalOf(histogram: Histogram): number {
+export function addPairs(histogram: Histogram, pairs: Pairs): void {
+  for (let index = 0; index < pairs.length; index += 2) addTo(histogram, pairs[index] ?? 0, pairs[index + 1] ?? 0);
+}
+
+export function totalOf(parts: Pairs[]): number {
   let total = 0;
-  for (const count of histogram.values()) total += count;
+  for (const pairs of parts) for (let index = 1; index < pairs.length; index += 2) total += pairs[index] ?? 0;
   return total;
 }
 
-/** By nearest rank. */
-export function percentilesOf(histogram: Histogram): Percentiles {
-  const count = totalOf(histogram);
-  const bins = Int32Array.from(histogram.keys()).sort();
-  let index = -1;
+/** Shared by every call, since a chart asks for thousands of percentiles. */
+const countsByBin = new Float64Array(binOf(Number.MAX_SAFE_INTEGER) + 1);
+
+/** Of the merged histograms, by nearest rank. */
+export function percentilesOf(parts: Pairs[]): Percentiles {
+  countsByBin.fill(0);
+  for (const pairs of parts) {
+    for (let index = 0; index < pairs.length; index += 2) {
+      const bin = pairs[index] ?? ZERO_BIN;
+      countsByBin[bin] = (countsByBin[bin] ?? 0) + (pairs[index + 1] ?? 0);
+    }
+  }
+  const count = totalOf(parts);
+  let bin = -1;
   let rank = 0;
   const advanceTo = (percent: number): number => {
-    while (rank * 100 < percent * count) rank += histogram.get(bins[++index] ?? ZERO_BIN) ?? count;
-    return middleMs(bins[index] ?? ZERO_BIN);
+    while (rank * 100 < percent * count) rank += countsByBin[++bin] ?? count;
+    return middleMs(bin);
   };
   return { count, p50Ms: advanceTo(50), p95Ms: advanceTo(95), p99Ms: advanceTo(99) };
 }

@@ -2,18 +2,17 @@
 import { CHART_GROUPS } from '../../shared/api.ts';
 import type { Database } from './database.ts';
 import type { Figures, Tally } from './figures.ts';
-import { addTo, type Histogram } from './histogram.ts';
+import { addPairs, addTo, type Histogram, type Pairs } from './histogram.ts';
 import { sql } from './statements.ts';
 
 /** Each divides the next. */
-export const RESOLUTIONS_MS = [10_000, 300_000, 7_200_000] as const;
+export const RESOLUTIONS_MS = [10_000, 300_000, 7_200_000, 21_600_000] as const;
 export const UNGROUPED = 'all';
 const FIGURES_PER_FOLD = 1000;
 
 /** Histograms by `metric` or `metric name`. */
 type Rollup = Map<string, Histogram>;
-/** As stored: each histogram as bin, count, bin, count… */
-export type PackedRollup = [series: string, pairs: number[]][];
+export type PackedRollup = [series: string, pairs: Pairs][];
 
 export const bucketStartMs = (atMs: number, stepMs: number): number => Math.floor(atMs / stepMs) * stepMs;
 
@@ -26,16 +25,12 @@ export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () =
   return value;
 }
 
-export const newHistogram = (): Histogram => new Map();
-
-export function addPairs(histogram: Histogram, pairs: number[]): void {
-  for (let index = 0; index < pairs.length; index += 2) addTo(histogram, pairs[index] ?? 0, pairs[index + 1] ?? 0);
-}
+const newHistogram = (): Histogram => new Map();
 
 function pack(rollup: Rollup): PackedRollup {
   const packed: PackedRollup = [];
   for (const [series, histogram] of rollup) {
-    const pairs: number[] = [];
+    const pairs: Pairs = [];
     // Not above zero when a turn is taken out of a bucket that has aged out.
     for (const [bin, count] of histogram) if (count > 0) pairs.push(bin, count);
     if (pairs.length > 0) packed.push([series, pairs]);
