@@ -134,3 +134,10 @@ test('a socket cut off while its client was not reading is inferred, until Codex
   run.commit();
   expect(counts(run)).toEqual({ 'slow-client reported': 1 });
 });
+
+test('a request is not unanswered while its client is not reading the replies', () => {
+  const run = played('0.177.4/mcp-required-hang', upTo('thread/start'));
+  run.send([{ type: 'backpressure', isBlocked: true, sinceMs: run.nowMs() }]);
+  run.wait(MINUTE);
+  expect(run.signals()).toEqual([]);
+});

@@ -96,3 +96,11 @@ test('a forgotten turn leaves the charts, and its project with it', () => {
   const { latency, counts } = readCharts(database, { ...HOUR_RANGE, groupBy: 'project' }, [], LATER_MS);
   expect([latency.turn, latency.tool, counts.inputTokens]).toEqual([[], [], []]);
 });
+
+test('a turn that was lost and went on is charted once, as it really ended', () => {
+  const turn = fakeTurn();
+  const resumed = playback({ mode: 'socket' }).play([...turn.start(START_MS), { type: 'closed', atMs: START_MS }]);
+  resumed.send(turn.end(START_MS + SECOND), { session: 'second' });
+  const { counts } = readCharts(resumed.database, HOUR_RANGE, [], LATER_MS);
+  expect([counts.turns[0].values[0], counts.failed]).toEqual([1, []]);
+});

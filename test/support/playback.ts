@@ -44,7 +44,10 @@ export function playback({ delays = DEFAULT_DELAYS, mode = 'stdio', isLocal = tr
     forgetChanges(world);
   }
 
-  function send(events, { session = 'tap', skip = 0, clockAheadMs = 0, ...info } = {}) {
+  function send(
+    events,
+    { session = 'tap', skip = 0, clockAheadMs = 0, delivery = {}, knownUntilMs = nowMs, ...info } = {},
+  ) {
     const sequence = (sequences.get(session) ?? 0) + 1 + skip;
     sequences.set(session, sequence);
     const batch = batchSchema.parse({
@@ -61,13 +64,13 @@ export function playback({ delays = DEFAULT_DELAYS, mode = 'stdio', isLocal = tr
         ...info,
       },
       sequence,
-      atMs: nowMs + clockAheadMs,
+      atMs: knownUntilMs + clockAheadMs,
       events: events.map((event) => ({ ...event, atMs: (event.atMs ?? nowMs) + clockAheadMs })),
     });
     const onFault = (error) => {
       throw error;
     };
-    receiveBatch(world, batch, { nowMs, sentAtMs: nowMs + clockAheadMs, isLocal, onFault });
+    receiveBatch(world, batch, { nowMs, sentAtMs: nowMs + clockAheadMs, isLocal, onFault, ...delivery });
     commit();
   }
 
