@@ -7,7 +7,7 @@ const PACKAGE_FOLDER = /^.*node_modules.[^\\/]+/;
 export default defineConfig({
   input: { turnscope: 'collector/bin/turnscope.ts', 'turnscope-codex': 'collector/bin/turnscope-codex.ts' },
   platform: 'node',
-  // The rest, a few tiny packages on the start-up path, are bundled: finding them costs more than running them.
+  // Any other package is bundled, which suits a tiny one on the start-up path.
   external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
   // The demo imports recordings.
   moduleTypes: { '.jsonl': 'text' },

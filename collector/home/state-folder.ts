@@ -1,7 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 
 export type StateFolder = {
   root: string;
@@ -27,12 +26,26 @@ export function stateFolderAt(root: string): StateFolder {
   };
 }
 
+/** A container's user may have no home. The tap must run all the same, and `serve` then asks for TURNSCOPE_HOME. */
+function homeFolder(): string {
+  try {
+    return homedir();
+  } catch {
+    return '/nonexistent';
+  }
+}
+
+// Not env-paths, which throws as it loads for such a user.
+function platformFolder(env: NodeJS.ProcessEnv): string {
+  if (process.platform === 'darwin') return join(homeFolder(), 'Library', 'Application Support');
+  if (process.platform === 'win32') return env.LOCALAPPDATA || join(homeFolder(), 'AppData', 'Local');
+  return env.XDG_STATE_HOME || join(homeFolder(), '.local', 'state');
+}
+
 export function findStateFolder(env: NodeJS.ProcessEnv = process.env): StateFolder {
-  // env-paths calls XDG's state folder `log`; elsewhere that one is for logs that the system may clear.
-  const paths = envPaths('turnscope', { suffix: '' });
   // No shell expands a `~` that is typed into an editor's settings or a unit file.
-  const chosen = env.TURNSCOPE_HOME?.replace(/^~(?=$|[\\/])/, homedir);
-  return stateFolderAt(resolve(chosen || (process.platform === 'linux' ? paths.log : paths.data)));
+  const chosen = env.TURNSCOPE_HOME?.replace(/^~(?=$|[\\/])/, homeFolder);
+  return stateFolderAt(resolve(chosen || join(platformFolder(env), 'turnscope')));
 }
 
 export function createStateFolder(folder: StateFolder): void {
