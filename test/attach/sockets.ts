@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
+import { dialing, parseAddress } from '../../collector/tap/socket/address.ts';
 import { driveTurns } from '../support/codex-session.ts';
 import { throwawayFolder } from '../support/folders.ts';
 import { codexPath, turnscopeCommand } from '../support/paths.ts';
@@ -40,7 +41,8 @@ export async function startProxy(env: Env, to: string, listen?: string) {
 
 /** Rejects with the HTTP status when the handshake is refused. */
 export async function openSocket(address: string, options?: ClientOptions) {
-  const socket = new WebSocket(address.replace(/^unix:\/\//, 'ws+unix:'), { perMessageDeflate: false, ...options });
+  const dial = dialing(parseAddress('address', address), '/');
+  const socket = new WebSocket(dial.url, { ...dial.options, ...options });
   onTestFinished(() => socket.terminate());
   const closed = new Promise((resolve) => socket.on('close', resolve).on('error', () => {}));
   const [[{ headers }]] = await Promise.all([once(socket, 'upgrade'), once(socket, 'open')]);
