@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const PROJECT_ROOT = join(import.meta.dirname, '..', '..');
-const TURNSCOPE_BIN = join(PROJECT_ROOT, 'dist', 'turnscope.js');
+export const TURNSCOPE_BIN = join(PROJECT_ROOT, 'dist', 'turnscope.js');
 
 /** The built program as a command line. */
 export const turnscopeCommand = (...args: string[]) => [process.execPath, TURNSCOPE_BIN, ...args];
