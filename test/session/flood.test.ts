@@ -17,8 +17,10 @@ test('a flood gives overloaded, unanswered and queue-full counts that agree with
     const request = () => JSON.stringify({ id: `flood-${sentCount++}`, method: 'thread/loaded/list', params: {} });
     codex.client.send(Array.from({ length: count }, request).join('\n'));
   };
-  // Whether Codex drops replies is a race, so try again if it kept up.
-  for (let burst = 0; burst < MAX_BURSTS && sentCount === replies().length; burst++) {
+  const refusedCount = () => replies().filter(({ error }) => error?.code === OVERLOADED).length;
+  const unansweredCount = () => sentCount - replies().length;
+  // Whether Codex refuses a request or drops it is a race, so try again until it has done both.
+  for (let burst = 0; burst < MAX_BURSTS && (refusedCount() === 0 || unansweredCount() === 0); burst++) {
     send(BURST_REQUESTS);
     // The burst is over once a request that follows it is served. Those may be refused or dropped too.
     const firstProbe = sentCount;
@@ -29,8 +31,6 @@ test('a flood gives overloaded, unanswered and queue-full counts that agree with
     const signals = JSON.parse((await collector.cli('signals', '--json')).stdout);
     return Object.fromEntries(signals.map(({ kind, evidence, count }) => [`${kind} ${evidence}`, count]));
   };
-  const refusedCount = () => replies().filter(({ error }) => error?.code === OVERLOADED).length;
-  const unansweredCount = () => sentCount - replies().length;
   await expect
     .poll(
       async () => {
