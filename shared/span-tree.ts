@@ -1,5 +1,7 @@
 // The rows of a waterfall, for the page and the terminal alike.
+
 import type { TurnTrack } from './api.ts';
+import { entryOf } from './entry-of.ts';
 import type { Span, Turn } from './model.ts';
 import { spansOf } from './track-spans.ts';
 
@@ -50,9 +52,7 @@ export function spanTree(tracks: TurnTrack[], wordsFor: TurnWords): SpanRow[] {
     row.parent = ((parentId && rowsById.get(parentId)) || turnRows.get(parentTurnId)) ?? root ?? null;
     if (span.kind === 'wait' && row.parent?.span.kind === 'tool')
       row.parent.waits = [...(row.parent.waits ?? []), span];
-    const siblings = children.get(row.parent);
-    if (siblings) siblings.push(row);
-    else children.set(row.parent, [row]);
+    entryOf(children, row.parent, () => []).push(row);
   }
 
   const rows: SpanRow[] = [];

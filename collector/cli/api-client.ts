@@ -1,5 +1,7 @@
 // The collector's API for commands. It uses node:http because loading fetch takes longer than a whole command.
+
 import type { IncomingMessage } from 'node:http';
+import { isHttpUrl } from '../../shared/http-url.ts';
 import { UserError } from '../../shared/user-error.ts';
 import { type CollectorAddress, findCollector, readCollectorFile } from '../home/collector-address.ts';
 import { readSettings } from '../home/settings.ts';
@@ -45,7 +47,7 @@ export function connect(folder: StateFolder = findStateFolder(), token: 'readTok
       `No collector is running for ${folder.root}. Start one with \`turnscope serve\`, or set TURNSCOPE_URL and TURNSCOPE_TOKEN to reach another.`,
     );
   }
-  if (!/^https?:\/\//i.test(address.url) || !URL.canParse(address.url)) {
+  if (!isHttpUrl(address.url)) {
     throw new UserError('TURNSCOPE_URL is not a web address. Give one such as http://127.0.0.1:7420.');
   }
   const { origin, search, hash } = new URL(address.url);

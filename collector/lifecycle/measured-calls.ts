@@ -1,4 +1,5 @@
 // Merges Codex's own spans into a turn. It can run again and again, as more of them arrive.
+import { entryOf } from '../../shared/entry-of.ts';
 import { overlapMs, overlapsOf, replacementsIn } from '../../shared/measured-calls.ts';
 import type { Span } from '../../shared/model.ts';
 import type { NativeSpan } from '../../shared/native-spans.ts';
@@ -11,11 +12,7 @@ import { findSession, saveTurn, type World } from './world.ts';
 
 function childrenByParent(natives: NativeSpan[]): Map<string, NativeSpan[]> {
   const children = new Map<string, NativeSpan[]>();
-  for (const native of natives) {
-    const siblings = children.get(native.parentId);
-    if (siblings) siblings.push(native);
-    else children.set(native.parentId, [native]);
-  }
+  for (const native of natives) entryOf(children, native.parentId, () => []).push(native);
   return children;
 }
 

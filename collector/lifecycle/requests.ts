@@ -47,11 +47,11 @@ function onRefused(
   session: SessionState,
   request: OpenRequest,
   span: Span,
-  { error, atMs }: EventOf<'response'>,
+  error: NonNullable<EventOf<'response'>['error']>,
+  atMs: number,
 ): void {
   const turn = runningTurnOn(world, request.threadId);
   placeSpan(world, session, request, span, turn);
-  if (!error) return;
   if (error.isOverload) {
     const detail = `Codex refused ${request.method} because it was overloaded.`;
     raiseSignal(world, session, { kind: 'overloaded', evidence: 'reported', atMs, detail }, turnsHitBy(world, request));
@@ -104,7 +104,7 @@ export function onResponse(world: World, session: SessionState, event: EventOf<'
     endMs: isPrecise ? request.atMs + elapsedMs : Math.max(request.atMs, atMs),
     ...(error && { outcome: 'failed', errorType: String(error.code), errorMessage: error.message }),
   });
-  if (error) onRefused(world, session, request, span, event);
+  if (error) onRefused(world, session, request, span, error, atMs);
   else if (kindStartedBy(request)) onStartAnswered(world, session, request, span, event);
   else {
     placeSpan(world, session, request, span);

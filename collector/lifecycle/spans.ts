@@ -1,4 +1,5 @@
 // Where finished spans go: to the store, for our own views, and to the export.
+import { entryOf } from '../../shared/entry-of.ts';
 import type { FinishedSpans, SpanContext } from '../../shared/finished.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Span, SpanLink } from '../../shared/model.ts';
@@ -50,9 +51,7 @@ export function finishSpan(world: World, turn: TurnState, span: Span, endMs: num
   }
   span.endMs = Math.max(span.startMs, endMs);
   turn.view.spanCount++;
-  const spans = world.changes.spansByTurn.get(turn);
-  if (spans) spans.push(span);
-  else world.changes.spansByTurn.set(turn, [span]);
+  entryOf(world.changes.spansByTurn, turn, () => []).push(span);
   exportInTurn(world, turn, span);
 }
 

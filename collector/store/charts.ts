@@ -6,12 +6,13 @@ import {
   LATENCY_METRICS,
   type LatencySeries,
 } from '../../shared/api.ts';
+import { entryOf } from '../../shared/entry-of.ts';
 import type { LoadInterval } from '../../shared/records.ts';
 import { type Database, inTransaction } from './database.ts';
 import type { Metric } from './figures.ts';
 import { type Pairs, percentilesOf, totalOf } from './histogram.ts';
 import { type Grid, readLoad } from './load.ts';
-import { bucketStartMs, entryOf, foldPendingFigures, type PackedRollup, RESOLUTIONS_MS, UNGROUPED } from './rollups.ts';
+import { bucketStartMs, foldPendingFigures, type PackedRollup, RESOLUTIONS_MS, UNGROUPED } from './rollups.ts';
 import { sql } from './statements.ts';
 
 const MINUTE_MS = 60_000;

@@ -1,8 +1,9 @@
 // How many turns ran, or waited, at once. An interval is stored as a step up and a step down, so that one lasting
 // a night costs no more than one lasting a second.
+import { entryOf } from '../../shared/entry-of.ts';
 import type { LoadInterval } from '../../shared/records.ts';
 import type { Database } from './database.ts';
-import { bucketStartMs, entryOf, RESOLUTIONS_MS } from './rollups.ts';
+import { bucketStartMs, RESOLUTIONS_MS } from './rollups.ts';
 import { sql } from './statements.ts';
 
 /** `excessMs` is what counting the rise from the bucket's start overstates. */

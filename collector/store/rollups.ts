@@ -1,5 +1,7 @@
 // Figures are summed into time buckets as they are stored, so a chart's cost follows its range, not the turns in it.
+
 import { CHART_GROUPS } from '../../shared/api.ts';
+import { entryOf } from '../../shared/entry-of.ts';
 import type { Database } from './database.ts';
 import type { Figures, Tally } from './figures.ts';
 import { addPairs, addTo, type Histogram, type Pairs } from './histogram.ts';
@@ -15,15 +17,6 @@ type Rollup = Map<string, Histogram>;
 export type PackedRollup = [series: string, pairs: Pairs][];
 
 export const bucketStartMs = (atMs: number, stepMs: number): number => Math.floor(atMs / stepMs) * stepMs;
-
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  let value = map.get(key);
-  if (value === undefined) {
-    value = create();
-    map.set(key, value);
-  }
-  return value;
-}
 
 const newHistogram = (): Histogram => new Map();
 

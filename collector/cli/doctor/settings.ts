@@ -1,3 +1,4 @@
+import { isHttpUrl } from '../../../shared/http-url.ts';
 import { readExportSettings, withoutSecrets } from '../../export/export-settings.ts';
 import { type Settings, valuesOf } from '../../home/settings.ts';
 import type { StateFolder } from '../../home/state-folder.ts';
@@ -53,9 +54,7 @@ const isKnown = (name: string): boolean =>
 function shownValue(name: string, value: string): string {
   if (SECRET.test(name) || !isKnown(name)) return '(hidden)';
   if (!/(URL|ENDPOINT)$/.test(name)) return value;
-  return /^https?:\/\//i.test(value) && URL.canParse(value)
-    ? withoutSecrets(new URL(value)).replace(/%7B(\w+)%7D/g, '{$1}')
-    : '(not a URL)';
+  return isHttpUrl(value) ? withoutSecrets(new URL(value)).replace(/%7B(\w+)%7D/g, '{$1}') : '(not a URL)';
 }
 
 export function settingRows(folder: StateFolder, settings: Settings): SettingRow[] {

@@ -1,5 +1,7 @@
 // The collector's settings, checked once at start so that a mistake is named before anything runs.
+
 import { parseDurationMs } from '../../../shared/duration.ts';
+import { isHttpUrl } from '../../../shared/http-url.ts';
 import { UserError } from '../../../shared/user-error.ts';
 import { parseYesOrNo } from '../../../shared/yes-or-no.ts';
 import type { Settings } from '../../home/settings.ts';
@@ -53,7 +55,6 @@ const size: Reader<number> = {
   expected: 'a size of 1MB or more, such as 500MB or 2GB',
 };
 const yesOrNo: Reader<boolean> = { read: parseYesOrNo, expected: 'true or false' };
-const isHttpUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
 const httpUrl: Reader<string> = {
   read: (text) => (isHttpUrl(text) ? text : null),
   expected: 'an http:// or https:// URL',
