@@ -7,6 +7,7 @@ export type Database = DatabaseSyncInstance;
 /** "TuSc", so that another program's SQLite file is never taken for ours. */
 const APPLICATION_ID = 0x54755363;
 const LOCK_WAIT_MS = 1000;
+const LOCK_RACE_MS = 250;
 /** The check reads every page, which for a larger store would hold up each start by seconds. */
 const CHECKED_AT_START_BYTES = 100e6;
 const SQLITE_ERROR = 1;
@@ -151,7 +152,8 @@ export function closeDatabase(database: Database): void {
 export function takeLock(file: string): { release: () => void } | null {
   let lock: Database | undefined;
   try {
-    lock = new DatabaseSync(file);
+    // Two that try at the same instant block each other for a moment, and with no wait both would give up.
+    lock = new DatabaseSync(file, { timeout: LOCK_RACE_MS });
     lock.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
     return { release: () => lock?.close() };
   } catch (error) {
